@@ -1,0 +1,61 @@
+use std::{fmt, str::FromStr};
+
+use super::{InputError, SquareSet};
+
+/// Which groups of four squares win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Rules {
+    /// Four rows, four columns and two diagonals.
+    #[default]
+    Classic,
+    /// The classic lines, and the nine 2x2 blocks.
+    Squares,
+}
+
+/// Rows, columns, diagonals, then blocks.
+const LINES: [SquareSet; 19] = {
+    let mut lines = [SquareSet(0); 19];
+    let mut i = 0;
+    while i < 9 {
+        lines[i % 4] = SquareSet(0x000f << (4 * (i % 4)));
+        lines[4 + i % 4] = SquareSet(0x1111 << (i % 4));
+        lines[10 + i] = SquareSet(0x0033 << (i / 3 * 4 + i % 3));
+        i += 1;
+    }
+    lines[8] = SquareSet(0x8421);
+    lines[9] = SquareSet(0x1248);
+    lines
+};
+
+impl Rules {
+    pub(crate) const ALL: [Rules; 2] = [Rules::Classic, Rules::Squares];
+
+    pub(crate) const fn lines(self) -> &'static [SquareSet] {
+        match self {
+            Rules::Classic => LINES.split_at(10).0,
+            Rules::Squares => &LINES,
+        }
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Rules::Classic => "classic",
+            Rules::Squares => "squares",
+        })
+    }
+}
+
+impl FromStr for Rules {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Rules, InputError> {
+        Rules::ALL
+            .into_iter()
+            .find(|rules| rules.to_string().eq_ignore_ascii_case(text.trim()))
+            .ok_or_else(|| InputError::unknown_rules(text))
+    }
+}

@@ -1,0 +1,95 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{any_game, cases};
+
+fn refusal(text: &str) -> String {
+    text.parse::<Position>().unwrap_err().to_string()
+}
+
+#[test]
+fn typed_forms_read_as_the_clean_one() {
+    for text in [
+        "8.../.3../..../...C:5",
+        "8---/-3--/____/---c:5",
+        "8... .3.. .... ...c : 5",
+        "8....3.........c:5",
+        " \"8.../.3../..../...c:5\"\r\n",
+        "\u{feff}“8…/.3../…./…c:5” # café",
+        "8...\n.3..\n....\n...c:5",
+        ":8 a1:3 b2:c d4:5",
+        "1. :8, 2. A1:3, 3.b2:c,4. d4 :5",
+        "1.:8 a1: 3 # so far so good\nb2:c d4:5",
+        "START moves :8 a1:3 b2:c d4:5",
+        "'8.../..../..../....:3' moves b2:c d4:5",
+    ] {
+        assert_eq!(text.parse::<Position>().unwrap().to_string(), "8.../.3../..../...c:5", "{text}");
+    }
+}
+
+#[test]
+fn a_position_that_starts_like_a_move_number_is_a_position() {
+    assert_eq!("1.../..../..../....:5".parse::<Position>().unwrap().board().placed(), 1);
+    assert_eq!("1c8240eb3df69a7.:5".parse::<Position>().unwrap().board().placed(), 15);
+}
+
+#[test]
+fn refusals_name_the_place_and_the_cause() {
+    for (text, cause) in [
+        ("0123/4567/....", "a position has 16 squares, but this one has 12"),
+        ("", "a position has 16 squares, but this one has 0"),
+        ("...../.../..../....", "a row has 4 squares, but there is a `/` after square number 5"),
+        ("..../.x../..../....", "square b2 holds 'x', which is neither a hex digit nor `.`"),
+        ("5.../..5./..../....", "piece 5 is on both a1 and c2"),
+        ("5.../..../..../....:5", "piece 5 is both in hand and on a1"),
+        ("0123/..../..../....:5", "the line a1 b1 c1 d1 has ended the game, so no piece can be in hand"),
+        ("start:10", "the piece in hand, after `:`, must be one hex digit"),
+        (":5 a1:3 a1:4", "move 3 (a1:4): a1 is occupied by piece 5"),
+        (":5 a1:5", "move 2 (a1:5): piece 5 was already given, and is on a1"),
+        (":5 :6", "move 2 (:6): piece 5 is in hand, and must be placed first"),
+        (":5 a1 b1", "move 3 (b1): no piece is in hand to place on b1"),
+        (":0 a1:1 b1:2 c1:3 d1:4", "move 5 (d1:4): the placement wins the game, so no piece can be given"),
+        (":0 a1:1 b1:2 c1:3 d1 :4", "move 6 (:4): the game is already over"),
+        (":0 e1:1", "move 2: \"e1:1\" is not a move: write b3:5 to place and give, :5 to give, or b3 to place"),
+    ] {
+        assert_eq!(refusal(text), cause);
+    }
+}
+
+#[test]
+fn blocks_win_only_under_the_squares_rules() {
+    let status = |rules| Position::parse("..../.01./.23./....", rules).unwrap().status();
+    assert_eq!((status(Rules::Classic), status(Rules::Squares)), (Status::Ongoing, Status::Won));
+}
+
+#[test]
+fn quartos_name_their_traits() {
+    let quartos = "0123/..../..../....".parse::<Position>().unwrap().quartos();
+    assert_eq!(quartos.len(), 1);
+    assert_eq!(quartos[0].traits, ["round", "solid"]);
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn notation_round_trips(game in any_game(0..=17)) {
+        let rules = game.position().rules();
+        prop_assert_eq!(&Game::parse(&game.to_string(), rules).unwrap(), &game);
+        for (position, turn) in game.steps() {
+            prop_assert_eq!(Position::parse(&position.to_string(), rules).unwrap(), position);
+            prop_assert_eq!(Position::parse(&format!("{position} moves {turn}"), rules).unwrap(), position.after(turn));
+        }
+    }
+
+    #[test]
+    fn the_listed_moves_are_the_legal_whole_turns(game in any_game(0..=17)) {
+        let position = game.position();
+        let gifts = PieceSet::ALL.map(Move::Give);
+        let turns = SquareSet::ALL.flat_map(|square| PieceSet::ALL.map(move |piece| Move::PlaceAndGive(square, piece)));
+        let mut legal: Vec<Move> = gifts.chain(turns).chain(SquareSet::ALL.map(Move::Place)).collect();
+        legal.retain(|&turn| position.play(turn).is_ok_and(|next| next.hand().is_some() || next.status() != Status::Ongoing));
+        legal.sort();
+        prop_assert_eq!(position.moves(), legal);
+    }
+}
