@@ -1,0 +1,15 @@
+//! Tablebases: rows of outcomes, the blocks that hold them behind a perfect hash, and sets of table files.
+
+mod bits;
+mod block;
+mod built_in;
+mod huffman;
+mod perfect_hash;
+mod row;
+mod row_code;
+mod set;
+mod shape;
+
+pub(crate) use block::encode_block;
+pub(crate) use row::{Record, Row};
+pub(crate) use set::Tables;
