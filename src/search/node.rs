@@ -1,0 +1,138 @@
+//! The reduced state that the kernel searches: for each line, only the traits that its pieces still share.
+
+use std::array::from_fn;
+
+use super::vector::Bytes;
+use crate::game::{Board, Piece, PieceSet, Rules, Square, SquareSet};
+
+/// The first vector holds the ten classic lines; a second, where `N` is 2, holds the nine blocks.
+pub(super) const LINES_PER_VECTOR: usize = 10;
+
+/// A shuffle index that gives zero.
+const NOWHERE: u8 = 0x80;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(super) struct Lanes(pub [u8; 16]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn load<V: Bytes>(&self) -> V {
+        V::from_array(self.0)
+    }
+
+    /// A byte for each line of one vector, and `spare` in the lanes beyond.
+    pub fn by_line(rules: Rules, vector: usize, spare: u8, byte: impl Fn(SquareSet) -> u8) -> Lanes {
+        let lines = rules.lines().chunks(LINES_PER_VECTOR).nth(vector).unwrap_or_default();
+        Lanes(from_fn(|lane| lines.get(lane).map_or(spare, |&line| byte(line))))
+    }
+}
+
+/// Where the lines lie, and what the pieces can still supply.
+pub(super) struct Geometry<const N: usize> {
+    rules: Rules,
+    /// By square: 0xff for the lines that cross it.
+    crossing: [[Lanes; N]; 16],
+    /// By square and piece: the traits that each line keeps.
+    keeps: [[[Lanes; N]; 16]; 16],
+    /// Shuffles that give each square its first to fourth line of a vector.
+    lines_at: [[Lanes; 4]; N],
+    /// By set of pieces: byte `k` has the traits that more than `k` of them have.
+    supply: Box<[u32; 1 << 16]>,
+}
+
+impl<const N: usize> Geometry<N> {
+    pub fn new(rules: Rules) -> Self {
+        let square = |index: usize| Square::from_nibble(index as u64);
+        let traits = |index: usize| Piece::from_nibble(index as u64).traits();
+        let by_crossing = |at: usize, crossed: u8, other: u8| -> [Lanes; N] {
+            from_fn(|vector| {
+                Lanes::by_line(rules, vector, 0, |line| if line.contains(square(at)) { crossed } else { other })
+            })
+        };
+        let crossing: [[Lanes; N]; 16] = from_fn(|at| by_crossing(at, u8::MAX, 0));
+        let nth_line = |at: usize, vector: usize, nth: usize| {
+            (0..16).filter(|&lane| crossing[at][vector].0[usize::from(lane)] != 0).nth(nth).unwrap_or(NOWHERE)
+        };
+        let mut supply = by_set(0u32);
+        for set in 1..1 << 16 {
+            let rest = supply[set & (set - 1)];
+            supply[set] = rest | (rest << 8 | 0xff) & (u32::from(traits(set.trailing_zeros() as usize)) * 0x0101_0101);
+        }
+        Geometry {
+            rules,
+            crossing,
+            keeps: from_fn(|at| from_fn(|piece| by_crossing(at, traits(piece), u8::MAX))),
+            lines_at: from_fn(|vector| from_fn(|nth| Lanes(from_fn(|at| nth_line(at, vector, nth))))),
+            supply,
+        }
+    }
+}
+
+/// A table with an entry for every set of squares or pieces.
+pub(super) fn by_set<T: Clone>(entry: T) -> Box<[T; 1 << 16]> {
+    vec![entry; 1 << 16].try_into().unwrap_or_else(|_| unreachable!("the lengths are the same"))
+}
+
+/// All that the rest of the game depends on.
+#[derive(Clone, Copy)]
+pub(super) struct Node<V, const N: usize> {
+    /// By line: the traits common to its pieces.
+    pub shared: [V; N],
+    /// By line: its empty squares.
+    pub gaps: [V; N],
+    pub empty: SquareSet,
+    pub left: PieceSet,
+}
+
+impl<V: Bytes, const N: usize> Node<V, N> {
+    #[inline(always)]
+    pub fn new(board: Board, geometry: &Geometry<N>) -> Self {
+        let mut node =
+            Node { shared: [V::splat(0); N], gaps: [V::splat(0); N], empty: SquareSet::ALL, left: PieceSet::ALL };
+        for vector in 0..N {
+            let lines = (geometry.rules.lines().len() - vector * LINES_PER_VECTOR).min(LINES_PER_VECTOR);
+            node.shared[vector] = V::lanes((1 << lines) - 1);
+            node.gaps[vector] = node.shared[vector] & V::splat(4);
+        }
+        for square in board.occupied() {
+            node = node.place(square, board.on(square), geometry);
+        }
+        node
+    }
+
+    #[inline(always)]
+    pub fn place(mut self, square: Square, piece: Piece, geometry: &Geometry<N>) -> Self {
+        for vector in 0..N {
+            self.shared[vector] = self.shared[vector] & geometry.keeps[square.index()][piece.index()][vector].load();
+            self.gaps[vector] = self.gaps[vector].plus(geometry.crossing[square.index()][vector].load());
+        }
+        Node { empty: self.empty.without(square), left: self.left.without(piece), ..self }
+    }
+
+    /// Each line forgets the traits that too few remaining pieces have. Returns whether any line can still win.
+    #[inline(always)]
+    pub fn forget_hopeless_traits(&mut self, geometry: &Geometry<N>) -> bool {
+        let by_gaps = V::from_halves([u64::from(geometry.supply[usize::from(self.left.0)]) << 8, 0]);
+        let mut alive = V::splat(0);
+        for vector in 0..N {
+            self.shared[vector] = self.shared[vector] & by_gaps.pick(self.gaps[vector]);
+            alive = alive | self.shared[vector];
+        }
+        alive.nonzero_lanes() != 0
+    }
+
+    /// By square: the traits of the lines through it that have this many gaps.
+    #[inline(always)]
+    pub fn traits_by_square(&self, gaps: u8, geometry: &Geometry<N>) -> V {
+        let mut traits = V::splat(0);
+        for vector in 0..N {
+            let lines = self.shared[vector] & self.gaps[vector].is(gaps);
+            // A square lies on at most three classic lines, and in at most four blocks.
+            for shuffle in &geometry.lines_at[vector][..3 + vector] {
+                traits = traits | lines.pick(shuffle.load());
+            }
+        }
+        traits
+    }
+}

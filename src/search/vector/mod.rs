@@ -1,0 +1,207 @@
+//! All the vector code, behind two safe traits.
+//!
+//! The types that need particular instructions are private. Generic code meets them only through [`Backend::run`],
+//! and a [`Backend`] exists only where the processor has its instructions.
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::{
+    ops::{BitAnd, BitOr},
+    sync::OnceLock,
+};
+
+/// Sixteen bytes: one for each line, or one for each square.
+pub(super) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    /// The widest registers of the same instruction set.
+    type Words: Words;
+
+    /// Runs an `#[inline(always)]` closure as a function of its own, with the instructions enabled. Code that is not
+    /// inlined into such a closure still works, but calls a function for every operation.
+    fn outlined<R>(work: impl FnOnce() -> R) -> R;
+
+    fn from_array(bytes: [u8; 16]) -> Self;
+    fn to_array(self) -> [u8; 16];
+    fn splat(byte: u8) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    /// Wrapping addition.
+    fn plus(self, other: Self) -> Self;
+    /// 0xff in the lanes that are equal.
+    fn equals(self, other: Self) -> Self;
+    /// Looks each index up in `self`. An index is below 16, or is 0x80, which gives zero.
+    fn pick(self, indices: Self) -> Self;
+    fn high_nibbles(self) -> Self;
+    /// A bit for each lane that is not zero.
+    fn nonzero_lanes(self) -> u16;
+    fn sum(self) -> u32;
+    fn least(self) -> u8;
+    /// Gives each lane the union of all the other lanes.
+    fn others(self) -> Self;
+
+    #[inline(always)]
+    fn low_nibbles(self) -> Self {
+        self & Self::splat(15)
+    }
+
+    #[inline(always)]
+    fn is(self, byte: u8) -> Self {
+        self.equals(Self::splat(byte))
+    }
+
+    #[inline(always)]
+    fn from_halves([low, high]: [u64; 2]) -> Self {
+        Self::from_array((u128::from(high) << 64 | u128::from(low)).to_le_bytes())
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [u64; 2] {
+        let both = u128::from_le_bytes(self.to_array());
+        [both as u64, (both >> 64) as u64]
+    }
+
+    /// 0xff in the lanes whose bit is set.
+    #[inline(always)]
+    fn lanes(mask: u16) -> Self {
+        let bits = Self::from_halves([0x8040_2010_0804_0201; 2]);
+        (Self::from_halves([mask.into(), 0]).pick(Self::from_halves([0, 0x0101_0101_0101_0101])) & bits).equals(bits)
+    }
+
+    #[inline(always)]
+    fn count_bits(self) -> Self {
+        let counts = Self::from_array([0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]);
+        counts.pick(self.low_nibbles()).plus(counts.pick(self.high_nibbles()))
+    }
+}
+
+/// Sixteen 32-bit words in memory: a cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(super) struct Block(pub [u32; 16]);
+
+/// A [`Block`] in registers.
+pub(super) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    fn load(block: &Block) -> Self;
+    fn store(self) -> Block;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    /// Shifts each word right.
+    fn shifted(self, bits: u32) -> Self;
+    /// A bit for each word that has any of `bits`.
+    fn lanes_with(self, bits: u32) -> u16;
+
+    #[inline(always)]
+    fn splat(word: u32) -> Self {
+        Self::load(&Block([word; 16]))
+    }
+}
+
+/// Work that is written once for every instruction set.
+pub(super) trait Task {
+    type Output;
+
+    fn run<V: Bytes>(self) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+    Portable,
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Backend(Kind);
+
+impl Backend {
+    /// The fastest first.
+    pub fn available() -> Vec<Backend> {
+        let kinds = [
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx512, x86::has_avx512()),
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx2, x86::has_avx2()),
+            #[cfg(target_arch = "aarch64")]
+            (Kind::Neon, cfg!(target_feature = "neon")),
+            (Kind::Portable, true),
+        ];
+        kinds.into_iter().filter_map(|(kind, present)| present.then_some(Backend(kind))).collect()
+    }
+
+    /// The fastest, unless `QUARTOBASE_VECTORS` names another that is available.
+    pub fn chosen() -> Backend {
+        static CHOSEN: OnceLock<Backend> = OnceLock::new();
+        *CHOSEN.get_or_init(|| {
+            let (available, wish) = (Backend::available(), std::env::var("QUARTOBASE_VECTORS").unwrap_or_default());
+            *available.iter().find(|backend| backend.name() == wish).unwrap_or(&available[0])
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => "neon",
+            Kind::Portable => "portable",
+        }
+    }
+
+    pub(super) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => task.run::<x86::Xmm<x86::Zmm>>(),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => task.run::<x86::Xmm<x86::YmmPair>>(),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => task.run::<neon::Quad>(),
+            Kind::Portable => task.run::<portable::ByteArray>(),
+        }
+    }
+}
+
+/// Implements `&` and `|` from two expressions over `$a` and `$b`.
+macro_rules! bit_operators {
+    ($([$($generics:tt)*])? for $kind:ty, |$a:ident, $b:ident| $and:expr, $or:expr) => {
+        impl<$($($generics)*)?> std::ops::BitAnd for $kind {
+            type Output = Self;
+
+            #[inline(always)]
+            fn bitand(self, $b: Self) -> Self {
+                let $a = self;
+                $and
+            }
+        }
+
+        impl<$($($generics)*)?> std::ops::BitOr for $kind {
+            type Output = Self;
+
+            #[inline(always)]
+            fn bitor(self, $b: Self) -> Self {
+                let $a = self;
+                $or
+            }
+        }
+    };
+}
+use bit_operators;
+
+/// Asks for a cache line ahead of its use, where the processor has a way to.
+#[inline(always)]
+pub(super) fn prefetch<T>(_place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and a prefetch neither faults nor changes memory.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(_place).cast());
+    }
+}

@@ -1,0 +1,111 @@
+//! Plain arrays: the fallback, and the definition that the other backends are tested against.
+
+use std::array::from_fn;
+
+use super::{Block, Bytes, Words, bit_operators};
+
+#[derive(Clone, Copy)]
+pub(super) struct ByteArray([u8; 16]);
+
+impl ByteArray {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        ByteArray(from_fn(|lane| combine(self.0[lane], other.0[lane])))
+    }
+}
+
+bit_operators!(for ByteArray, |a, b| a.zip(b, |a, b| a & b), a.zip(b, |a, b| a | b));
+
+impl Bytes for ByteArray {
+    type Words = Block;
+
+    #[inline(never)]
+    fn outlined<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    fn from_array(bytes: [u8; 16]) -> Self {
+        ByteArray(bytes)
+    }
+
+    fn to_array(self) -> [u8; 16] {
+        self.0
+    }
+
+    fn splat(byte: u8) -> Self {
+        ByteArray([byte; 16])
+    }
+
+    fn without(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        self.zip(other, u8::wrapping_add)
+    }
+
+    fn equals(self, other: Self) -> Self {
+        self.zip(other, |a, b| if a == b { u8::MAX } else { 0 })
+    }
+
+    fn pick(self, indices: Self) -> Self {
+        ByteArray(indices.0.map(|index| self.0.get(usize::from(index)).copied().unwrap_or(0)))
+    }
+
+    fn high_nibbles(self) -> Self {
+        ByteArray(self.0.map(|byte| byte >> 4))
+    }
+
+    fn nonzero_lanes(self) -> u16 {
+        (0..16).fold(0, |mask, lane| mask | u16::from(self.0[lane] != 0) << lane)
+    }
+
+    fn sum(self) -> u32 {
+        self.0.into_iter().map(u32::from).sum()
+    }
+
+    fn least(self) -> u8 {
+        self.0.into_iter().fold(u8::MAX, u8::min)
+    }
+
+    fn others(self) -> Self {
+        let (once, twice) = self.0.into_iter().fold((0, 0), |(once, twice), byte| (once | byte, twice | once & byte));
+        ByteArray(self.0.map(|byte| twice | once & !byte))
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        Block(from_fn(|lane| combine(self.0[lane], other.0[lane])))
+    }
+}
+
+bit_operators!(for Block, |a, b| a.zip(b, |a, b| a & b), a.zip(b, |a, b| a | b));
+
+impl Words for Block {
+    #[inline(always)]
+    fn load(block: &Block) -> Self {
+        *block
+    }
+
+    #[inline(always)]
+    fn store(self) -> Block {
+        self
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+
+    #[inline(always)]
+    fn shifted(self, bits: u32) -> Self {
+        Block(from_fn(|lane| self.0[lane] >> bits))
+    }
+
+    #[inline(always)]
+    fn lanes_with(self, bits: u32) -> u16 {
+        (0..16).fold(0, |mask, lane| mask | u16::from(self.0[lane] & bits != 0) << lane)
+    }
+}

@@ -1,0 +1,231 @@
+//! AVX2 and AVX-512. Both keep bytes in 128-bit registers; they differ in the width of the words.
+
+use std::{arch::x86_64::*, marker::PhantomData, mem::transmute};
+
+use super::{Block, Bytes, Words, bit_operators};
+
+pub(super) fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+}
+
+pub(super) fn has_avx512() -> bool {
+    has_avx2()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512dq")
+}
+
+/// Runs intrinsics that touch no memory, or a transmute between a register and an integer array of its size.
+macro_rules! detected {
+    ($code:expr) => {
+        // SAFETY: only `Backend::run` names this file's types, after it has detected their instructions, and every
+        // bit pattern is a valid register and a valid array.
+        unsafe { $code }
+    };
+}
+
+pub(super) trait Width: Words {
+    fn outlined<R>(work: impl FnOnce() -> R) -> R;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Xmm<W>(__m128i, PhantomData<W>);
+
+#[inline(always)]
+fn xmm<W>(register: __m128i) -> Xmm<W> {
+    Xmm(register, PhantomData)
+}
+
+bit_operators!([W] for Xmm<W>, |a, b| xmm(detected!(_mm_and_si128(a.0, b.0))), xmm(detected!(_mm_or_si128(a.0, b.0))));
+
+impl<W: Width> Bytes for Xmm<W> {
+    type Words = W;
+
+    #[inline(always)]
+    fn outlined<R>(work: impl FnOnce() -> R) -> R {
+        W::outlined(work)
+    }
+
+    #[inline(always)]
+    fn from_array(bytes: [u8; 16]) -> Self {
+        xmm(detected!(transmute::<[u8; 16], __m128i>(bytes)))
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u8; 16] {
+        detected!(transmute::<__m128i, [u8; 16]>(self.0))
+    }
+
+    #[inline(always)]
+    fn from_halves(halves: [u64; 2]) -> Self {
+        xmm(detected!(_mm_set_epi64x(halves[1] as i64, halves[0] as i64)))
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [u64; 2] {
+        detected!([_mm_cvtsi128_si64(self.0) as u64, _mm_extract_epi64::<1>(self.0) as u64])
+    }
+
+    #[inline(always)]
+    fn splat(byte: u8) -> Self {
+        xmm(detected!(_mm_set1_epi8(byte as i8)))
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        xmm(detected!(_mm_andnot_si128(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        xmm(detected!(_mm_add_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        xmm(detected!(_mm_cmpeq_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn pick(self, indices: Self) -> Self {
+        xmm(detected!(_mm_shuffle_epi8(self.0, indices.0)))
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Self {
+        xmm::<W>(detected!(_mm_srli_epi16::<4>(self.0))).low_nibbles()
+    }
+
+    #[inline(always)]
+    fn nonzero_lanes(self) -> u16 {
+        !detected!(_mm_movemask_epi8(self.is(0).0)) as u16
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u32 {
+        detected!({
+            let halves = _mm_sad_epu8(self.0, _mm_setzero_si128());
+            _mm_cvtsi128_si32(_mm_add_epi32(halves, _mm_unpackhi_epi64(halves, halves))) as u32
+        })
+    }
+
+    #[inline(always)]
+    fn least(self) -> u8 {
+        detected!(_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(self.0, _mm_srli_epi16::<8>(self.0))))) as u8
+    }
+
+    /// Doubles the group that each lane knows: its neighbour, then the next pair, four and eight.
+    #[inline(always)]
+    fn others(self) -> Self {
+        let neighbour = self.pick(Self::from_array([1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14]));
+        let two = self | neighbour;
+        let next_two = two.pick(Self::from_array([2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13]));
+        let four = (two | next_two).0;
+        let rest: [Self; 3] = detected!([
+            xmm(_mm_shuffle_epi32::<0b00_11_10_01>(four)),
+            xmm(_mm_shuffle_epi32::<0b01_00_11_10>(four)),
+            xmm(_mm_shuffle_epi32::<0b10_01_00_11>(four)),
+        ]);
+        neighbour | next_two | rest[0] | rest[1] | rest[2]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct YmmPair([__m256i; 2]);
+
+macro_rules! on_both {
+    ($intrinsic:ident, $a:expr, $b:expr) => {
+        YmmPair(detected!([$intrinsic($a.0[0], $b.0[0]), $intrinsic($a.0[1], $b.0[1])]))
+    };
+}
+
+bit_operators!(for YmmPair, |a, b| on_both!(_mm256_and_si256, a, b), on_both!(_mm256_or_si256, a, b));
+
+impl Width for YmmPair {
+    #[inline(always)]
+    fn outlined<R>(work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        detected!(enabled(work))
+    }
+}
+
+impl Words for YmmPair {
+    #[inline(always)]
+    fn load(block: &Block) -> Self {
+        YmmPair(detected!(transmute::<Block, [__m256i; 2]>(*block)))
+    }
+
+    #[inline(always)]
+    fn store(self) -> Block {
+        detected!(transmute::<[__m256i; 2], Block>(self.0))
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        on_both!(_mm256_andnot_si256, other, self)
+    }
+
+    #[inline(always)]
+    fn shifted(self, bits: u32) -> Self {
+        let bits = Self::splat(bits);
+        on_both!(_mm256_srlv_epi32, self, bits)
+    }
+
+    #[inline(always)]
+    fn lanes_with(self, bits: u32) -> u16 {
+        let (chosen, zero) = (self & Self::splat(bits), Self::splat(0));
+        let [low, high] = on_both!(_mm256_cmpeq_epi32, chosen, zero).0;
+        !detected!(_mm256_movemask_ps(_mm256_castsi256_ps(low)) | _mm256_movemask_ps(_mm256_castsi256_ps(high)) << 8)
+            as u16
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Zmm(__m512i);
+
+bit_operators!(for Zmm, |a, b| Zmm(detected!(_mm512_and_si512(a.0, b.0))), Zmm(detected!(_mm512_or_si512(a.0, b.0))));
+
+impl Width for Zmm {
+    #[inline(always)]
+    fn outlined<R>(work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512dq")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        detected!(enabled(work))
+    }
+}
+
+impl Words for Zmm {
+    #[inline(always)]
+    fn load(block: &Block) -> Self {
+        Zmm(detected!(transmute::<Block, __m512i>(*block)))
+    }
+
+    #[inline(always)]
+    fn store(self) -> Block {
+        detected!(transmute::<__m512i, Block>(self.0))
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Zmm(detected!(_mm512_andnot_si512(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn shifted(self, bits: u32) -> Self {
+        Zmm(detected!(_mm512_srlv_epi32(self.0, Self::splat(bits).0)))
+    }
+
+    #[inline(always)]
+    fn lanes_with(self, bits: u32) -> u16 {
+        detected!(_mm512_test_epi32_mask(self.0, Self::splat(bits).0))
+    }
+}
