@@ -1,0 +1,34 @@
+//! From nothing to tables: solve into RocksDB, export sorted shards, index them, and verify the result.
+
+#[cfg(feature = "pipeline")]
+mod build;
+#[cfg(feature = "pipeline")]
+mod export;
+mod index;
+#[cfg(feature = "pipeline")]
+mod ledger;
+#[cfg(feature = "pipeline")]
+mod part;
+mod publish;
+mod referee;
+mod shard;
+#[cfg(feature = "pipeline")]
+mod solve;
+mod stop;
+#[cfg(feature = "pipeline")]
+mod store;
+mod verify;
+
+pub(crate) use index::index;
+pub(crate) use publish::Coverage;
+pub(crate) use shard::Shards;
+pub(crate) use stop::{JobError, stop_on_signals};
+pub(crate) use verify::{check_bytes, check_logic};
+#[cfg(feature = "pipeline")]
+pub(crate) use {
+    build::Build,
+    export::export,
+    ledger::Ledger,
+    part::Part,
+    solve::{LEAST_MEMORY, Solve},
+};
