@@ -1,0 +1,36 @@
+use std::io::{self, Write};
+
+use super::options::EngineFlags;
+use crate::{
+    lines::Lines,
+    protocol::json::{Op, Refusal, Request},
+};
+
+/// Answer requests on stdin with one JSON object a line, for other programs
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  echo '{\"op\": \"analyze\", \"position\": \"start\", \"id\": 1}' | quartobase engine"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (engine, mut out) = (self.engine.open()?, io::stdout().lock());
+        for line in Lines::new(io::stdin().lock())? {
+            let request = match line?.text {
+                Ok(text) => Request::parse(&text, self.engine.rules()),
+                Err(too_long) => Some(Refusal::from(too_long).into()),
+            };
+            match request {
+                Some(Request { op: Ok(Op::Quit), .. }) => break,
+                Some(request) => out.write_all((serde_json::to_string(&request.answer(&engine))? + "\n").as_bytes())?,
+                None => {}
+            }
+            out.flush()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+use super::{
+    batch::{REFUSED_ROW, answer_each},
+    options::EngineFlags,
+};
+
+/// Print the value of each position, from the arguments or from stdin
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  quartobase eval start 8.../.3../..../...c:5\n  quartobase eval --source < positions.txt"
+)]
+pub(super) struct Args {
+    /// Positions or games; without any, one for each line of stdin
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    /// Add a column that says where the value came from: table, search or rules
+    #[arg(long)]
+    source: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let engine = self.engine.open()?;
+        answer_each(self.positions, self.engine.rules(), REFUSED_ROW, |game| {
+            let position = game.position();
+            let (value, source) = engine.sourced_value(&position)?;
+            Ok(if self.source {
+                format!("{position}\t{value}\t{}", source.name())
+            } else {
+                format!("{position}\t{value}")
+            })
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! The command line: one file for each subcommand.
+
+mod analyze;
+mod batch;
+#[cfg(feature = "pipeline")]
+mod build;
+mod canonical;
+mod completions;
+mod count;
+mod display;
+mod dump;
+mod engine;
+mod eval;
+#[cfg(feature = "pipeline")]
+mod export;
+mod index;
+mod options;
+mod review;
+mod sample;
+#[cfg(feature = "pipeline")]
+mod solve;
+mod stats;
+#[cfg(feature = "pipeline")]
+mod status;
+mod verify;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use crate::progress::note;
+
+/// Exact answers for the board game Quarto: analyse any position, play, and build tablebases.
+#[derive(Parser)]
+#[command(name = "quartobase", version, after_help = "Example:\n  quartobase analyze ':5 b3:c a1:0'")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Declares each subcommand once: its variant, and the module whose `Args` parse and run it.
+macro_rules! commands {
+    ($($(#[cfg($condition:meta)])? $variant:ident => $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($(#[cfg($condition)])? $variant($module::Args),)*
+        }
+
+        impl Command {
+            fn run(self) -> anyhow::Result<()> {
+                match self {
+                    $($(#[cfg($condition)])? Command::$variant(args) => args.run(),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Analyze => analyze,
+    Eval => eval,
+    Review => review,
+    Engine => engine,
+    Canonical => canonical,
+    Sample => sample,
+    Count => count,
+    Stats => stats,
+    Dump => dump,
+    #[cfg(feature = "pipeline")]
+    Build => build,
+    #[cfg(feature = "pipeline")]
+    Solve => solve,
+    #[cfg(feature = "pipeline")]
+    Status => status,
+    #[cfg(feature = "pipeline")]
+    ExportShards => export,
+    Index => index,
+    Verify => verify,
+    Completions => completions,
+}
+
+/// The `quartobase` program.
+pub fn run() -> ExitCode {
+    match Cli::parse_from(options::with_dashed_positions_shielded(std::env::args_os())).command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever read our output has what they wanted, as in `dump | head`.
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            note!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::Cli;
+
+    #[test]
+    fn every_help_has_an_example_of_its_own_command() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let example = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(example.contains(&format!("quartobase {}", command.get_name())), "{}", command.get_name());
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The flags that several subcommands share.
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, bail};
+use clap::{builder::RangedI64ValueParser, value_parser};
+
+use crate::{engine::Engine, game::Rules, symmetry::Layer, table::Tables};
+
+#[derive(clap::Args)]
+pub(super) struct RulesFlag {
+    /// classic, or squares, in which 2x2 blocks win too
+    #[arg(long, default_value_t)]
+    pub rules: Rules,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// Sizes the global pool. Call it once, before any parallel work.
+    pub fn start(&self) -> Result<()> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct TableFlags {
+    /// A folder of tables to use; may be repeated
+    #[arg(long = "tables", value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
+    /// Ignore the built-in tables
+    #[arg(long)]
+    pub no_tables: bool,
+}
+
+impl TableFlags {
+    pub fn open(&self) -> Result<Tables> {
+        Ok(Tables::open(&self.folders, !self.no_tables)?)
+    }
+}
+
+/// Everything that a subcommand with an engine takes.
+#[derive(clap::Args)]
+pub(super) struct EngineFlags {
+    #[command(flatten)]
+    rules: RulesFlag,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+impl EngineFlags {
+    pub fn rules(&self) -> Rules {
+        self.rules.rules
+    }
+
+    /// Starts the threads and opens the engine.
+    pub fn open(&self) -> Result<Engine> {
+        self.threads.start()?;
+        let builder = Engine::builder().built_in_tables(!self.tables.no_tables);
+        Ok(self.tables.folders.iter().fold(builder, |builder, folder| builder.tables(folder)).open()?)
+    }
+}
+
+/// For inputs that carry their own rules: a `--rules` flag, if there is one, must agree.
+pub(super) fn check_rules(wanted: Option<Rules>, found: Rules, input: &Path) -> Result<()> {
+    match wanted {
+        Some(wanted) if wanted != found => bail!("{}: this is for the {found} rules, not {wanted}", input.display()),
+        _ => Ok(()),
+    }
+}
+
+/// The depths that are stored.
+pub(super) fn stored_depth() -> RangedI64ValueParser<u8> {
+    value_parser!(u8).range(..=i64::from(Layer::MAX_DEPTH))
+}
+
+#[cfg(feature = "pipeline")]
+#[derive(clap::Args)]
+pub(super) struct Memory {
+    /// The most memory to use, like 512M or 8GiB, mapped files aside [default: half the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
+    memory: Option<u64>,
+}
+
+#[cfg(feature = "pipeline")]
+impl Memory {
+    pub fn bytes(&self) -> u64 {
+        self.memory.unwrap_or_else(|| {
+            let mut system = sysinfo::System::new();
+            system.refresh_memory();
+            let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+            (total / 2).max(crate::pipeline::LEAST_MEMORY)
+        })
+    }
+}
+
+#[cfg(feature = "pipeline")]
+fn memory_size(text: &str) -> Result<u64, String> {
+    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+        Ok(bytes) if bytes >= crate::pipeline::LEAST_MEMORY => Ok(bytes),
+        Ok(_) => Err(format!("the least is {}M", crate::pipeline::LEAST_MEMORY >> 20)),
+        Err(_) => Err("a size is like 512M or 8GiB".into()),
+    }
+}
+
+/// Puts a space before each position that starts with `-`, so that it is not taken for a flag and flags may follow it.
+pub(super) fn with_dashed_positions_shielded(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    // A flag has letters that no square has, and none has a slash or a colon before its `=`.
+    let is_position = |text: &str| {
+        let name = text.split('=').next().unwrap_or_default();
+        let squares =
+            name.chars().filter(|c| !c.is_whitespace()).take_while(|c| c.is_ascii_hexdigit() || "-_.".contains(*c));
+        text.starts_with('-') && (name.contains(['/', ':']) || squares.count() >= 12)
+    };
+    let shielded = |argument: OsString| match argument.to_str() {
+        Some(text) if is_position(text) => format!(" {text}").into(),
+        _ => argument,
+    };
+    arguments.map(shielded).collect()
+}

@@ -1,0 +1,53 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use indicatif::HumanBytes;
+
+use super::options::Threads;
+use crate::{
+    game::Rules,
+    pipeline::{check_bytes, check_logic},
+    storage::Container,
+    table::Tables,
+};
+
+/// Check every byte of some tables, then their game logic
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  quartobase verify\n  quartobase verify --tables ./tables --sample 1000")]
+pub(super) struct Args {
+    /// A folder of tables to check; may be repeated [default: the built-in tables]
+    #[arg(long, value_name = "DIR")]
+    tables: Vec<PathBuf>,
+    /// Has no effect: with --tables, the built-in ones are never used
+    #[arg(long, requires = "tables", hide = true)]
+    no_tables: bool,
+    /// How many boards to check of each depth [default: all up to depth 5, from the depth below; otherwise 100]
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Check the logic of these rules only
+    #[arg(long)]
+    rules: Option<Rules>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.threads.start()?;
+        let (tables, mut out) = (Tables::open(&self.tables, self.tables.is_empty())?, io::stdout());
+        let mut layers = tables.layers();
+        layers.retain(|layer| self.rules.is_none_or(|rules| rules == layer.rules));
+        anyhow::ensure!(!layers.is_empty(), "there are no tables of those rules to check");
+        check_bytes(&tables)?;
+        let bytes = HumanBytes(tables.files().map(Container::size).sum());
+        writeln!(out, "{} file(s), {bytes}: every checksum holds", tables.files().count())?;
+        // Deepest first: each depth is derived from the one below, so a fault shows where it lies.
+        layers.sort_by_key(|layer| (layer.rules, std::cmp::Reverse(layer.depth)));
+        for layer in layers {
+            writeln!(out, "{layer}: {}", check_logic(&tables, layer, self.sample)?)?;
+        }
+        Ok(writeln!(out, "ok")?)
+    }
+}

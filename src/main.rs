@@ -1,0 +1,5 @@
+//! The `quartobase` program.
+
+fn main() -> std::process::ExitCode {
+    quartobase::run_command_line()
+}

@@ -1,0 +1,3 @@
+//! Messages, without I/O.
+
+pub(crate) mod json;

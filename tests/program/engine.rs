@@ -1,0 +1,79 @@
+use serde_json::json;
+
+use crate::support::{Running, command, feed, run};
+
+#[test]
+fn an_analysis_has_every_field_of_the_protocol() {
+    let mut engine = Running::start(&mut command(&["engine"]));
+    let reply = engine.ask_json(r#"{"op": "analyze", "position": "2769/31FA/85-e/4cb-:0", "id": [7], "later": 1}"#);
+    let expected = json!({
+        "id": [7], "position": "2769/31fa/85.e/4cb.:0", "rules": "classic", "status": "ongoing", "value": "D",
+        "moves": [
+            {"move": "d4:d", "square": "d4", "give": "d", "value": "D"},
+            {"move": "c3:d", "square": "c3", "give": "d", "value": "L2"},
+        ],
+        "line": ["d4:d", "c3"], "quartos": [],
+    });
+    assert_eq!(reply, expected);
+
+    let won = engine.ask_json(":0 a1:1 b1:2 c1:3 d1");
+    assert_eq!((&won["status"], &won["value"], &won["moves"]), (&json!("won"), &json!("W0"), &json!([])));
+    assert_eq!(won["quartos"], json!([{"squares": ["a1", "b1", "c1", "d1"], "traits": ["round", "solid"]}]));
+    assert_eq!(won, run(&["analyze", "--json", ":0", "a1:1 b1:2 c1:3 d1"]).json());
+}
+
+#[test]
+fn the_engine_carries_on_after_any_bad_request() {
+    let mut engine = Running::start(&mut command(&["engine"]));
+    for (request, code, id) in [
+        ("0123/4567/....", "bad_position", None),
+        (":5 z9", "bad_move", None),
+        (r#"{"op": "review", "position": ":5 a1:5", "id": 1}"#, "illegal_move", Some(1)),
+        (r#"{"op": "fly", "id": 2}"#, "unknown_op", Some(2)),
+        (r#"{"op": "analyze", "id": 3}"#, "bad_request", Some(3)),
+        (r#"{"op": "analyze", "position": 5, "id": 4}"#, "bad_request", Some(4)),
+        (r#"{"op": "analyze", "position": "start", "rules": "chess", "id": 5}"#, "bad_rules", Some(5)),
+        ("{\"op\": ", "bad_json", None),
+        (&"[".repeat(10_000), "bad_json", None),
+        ("[]", "bad_request", None),
+        (&"7".repeat(5_000_000), "too_long", None),
+    ] {
+        let reply = engine.ask_json(request);
+        assert_eq!((reply["code"].as_str(), reply["id"].as_i64()), (Some(code), id), "{reply}");
+        assert!(reply["error"].is_string());
+        assert_eq!(engine.ask_json("info")["protocol"], 1);
+    }
+}
+
+#[test]
+fn a_request_may_choose_its_rules() {
+    let request = |rules| json!({"op": "analyze", "position": "..../.01./.23./....", "rules": rules}).to_string();
+    assert_eq!(feed(&["engine"], request("squares")).json()["status"], "won");
+    assert_eq!(feed(&["engine", "--rules", "squares"], "..../.01./.23./....").json()["status"], "won");
+    assert_eq!(feed(&["engine", "--rules", "squares"], request("classic")).json()["status"], "ongoing");
+}
+
+#[test]
+fn quit_ends_it_and_comments_get_no_reply() {
+    assert_eq!(feed(&["engine"], "\n# hello\ninfo\nquit\ninfo\n").json()["name"], "quartobase");
+}
+
+#[test]
+fn a_review_finds_the_losing_move() {
+    let game = "1. :0 2. a1:1 3. b1:2 4. c1:3 5. d1";
+    let review = run(&["review", "--json", game]).json();
+    let blunders: Vec<_> = review["moves"].as_array().unwrap().iter().map(|turn| turn["blunder"] == true).collect();
+    assert_eq!(blunders, [false, false, false, true, false]);
+    assert_eq!(
+        review["moves"][3],
+        json!({"move": "c1:3", "value": "L2", "best": "c1:c", "best_value": "D", "blunder": true})
+    );
+    assert!(feed(&["review"], game).ok().contains("It turned on move 4 (c1:3), where c1:c was better."));
+    run(&["review", ":0 a1:1 a1:2"]).fails(1, &["move 3 (a1:2): a1 is occupied"]);
+}
+
+#[test]
+fn analyze_shows_the_board_and_the_moves_without_colour_in_a_pipe() {
+    let text = run(&["analyze", "6.c./.5.0/89../12d.:e"]).ok();
+    assert!(text.contains("1  6 [L*]    .     c [lo]    .\n") && text.contains("\nW3     c3        3\n"), "{text}");
+}

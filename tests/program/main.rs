@@ -1,0 +1,5 @@
+//! Drives the real binary, as a user would.
+
+mod engine;
+mod eval;
+mod support;
