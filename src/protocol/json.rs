@@ -1,9 +1,12 @@
 //! The engine protocol: a request in, one JSON object out.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
 use crate::{
+    agents::{AgentKind, Choice},
     engine::{Analysis, Engine, MoveValue, ReviewedMove},
     game::{Game, InputError, Move, Piece, Position, Quarto, Rules, Square, Status, Value, without_comment},
     lines::TooLong,
@@ -11,6 +14,8 @@ use crate::{
 };
 
 const PROTOCOL_VERSION: u32 = 1;
+/// The most `time_ms` that a request may give: an hour.
+pub(crate) const MAX_TIME_MS: u64 = 3_600_000;
 
 /// A refused request: the cause in words, and a stable code.
 #[derive(Debug, Serialize)]
@@ -46,6 +51,13 @@ impl From<TooLong> for Refusal {
 #[derive(Debug)]
 pub(crate) enum Op {
     Analyze(Position),
+    /// The position is ongoing. Without `time`, the agent thinks on its node budget.
+    Move {
+        position: Position,
+        agent: AgentKind,
+        time: Option<Duration>,
+        seed: u64,
+    },
     Review(Game),
     Info,
     Quit,
@@ -100,6 +112,12 @@ impl Fields {
         }
     }
 
+    fn number(&self, name: &str, most: u64) -> Result<Option<u64>, Refusal> {
+        let refusal = || Refusal::bad_request(format!("`{name}` must be a whole number from 0 to {most}"));
+        let field = self.0.get(name).filter(|field| !field.is_null());
+        field.map(|field| field.as_u64().filter(|&number| number <= most).ok_or_else(refusal)).transpose()
+    }
+
     fn required_text(&self, name: &str) -> Result<&str, Refusal> {
         self.text(name)?.ok_or_else(|| Refusal::bad_request(format!("the request has no `{name}`")))
     }
@@ -110,6 +128,7 @@ fn read_op(fields: &Fields, rules: Rules) -> Result<Op, Refusal> {
     let game = || Ok::<_, Refusal>(Game::parse(fields.required_text("position")?, rules)?);
     match fields.required_text("op")? {
         "analyze" => Ok(Op::Analyze(game()?.position())),
+        "move" => read_move(fields, game()?.position()),
         "review" => Ok(Op::Review(game()?)),
         "info" => Ok(Op::Info),
         "quit" => Ok(Op::Quit),
@@ -117,9 +136,24 @@ fn read_op(fields: &Fields, rules: Rules) -> Result<Op, Refusal> {
     }
 }
 
+fn read_move(fields: &Fields, position: Position) -> Result<Op, Refusal> {
+    let agent = fields.text("agent")?.map_or(Ok(AgentKind::default()), str::parse);
+    let agent = agent.map_err(|error| Refusal { error: format!("bad `agent`: {error}"), code: "bad_agent" })?;
+    let time = fields.number("time_ms", MAX_TIME_MS)?.map(Duration::from_millis);
+    let seed = fields.number("seed", u64::MAX)?.unwrap_or(0);
+    if position.status() != Status::Ongoing {
+        return Err(Refusal { error: "the game is over, so there is no move to make".into(), code: "game_over" });
+    }
+    Ok(Op::Move { position, agent, time, seed })
+}
+
 fn perform(op: Op, engine: &Engine) -> Result<Body, Refusal> {
     Ok(match op {
         Op::Analyze(position) => Body::Analysis(AnalysisReply::new(position, engine.analyze(&position)?)),
+        Op::Move { position, agent, time, seed } => {
+            let Choice { turn, value } = agent.create(engine, seed).choose(&position, time)?;
+            Body::Move(MoveReply { turn, value })
+        }
         Op::Review(game) => Body::Review(ReviewReply::new(&game, engine.review(&game)?)),
         Op::Info => Body::Info(info(engine)),
         Op::Quit => return Err(Refusal::bad_request("`quit` is not allowed here")),
@@ -148,6 +182,7 @@ pub(crate) struct Reply {
 #[serde(untagged)]
 pub(crate) enum Body {
     Analysis(AnalysisReply),
+    Move(MoveReply),
     Review(ReviewReply),
     Info(Json),
     Refusal(Refusal),
@@ -184,6 +219,14 @@ impl AnalysisReply {
         let (rules, status, quartos) = (position.rules(), position.status(), position.quartos());
         AnalysisReply { position, rules, status, value, moves: moves.collect(), line, quartos }
     }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct MoveReply {
+    #[serde(rename = "move")]
+    turn: Move,
+    /// Null where the move is a guess.
+    value: Option<Value>,
 }
 
 #[derive(Debug, Serialize)]
