@@ -7,6 +7,7 @@ mod node;
 mod opening;
 mod opening_memo;
 mod score;
+mod sliced;
 mod solver;
 mod vector;
 

@@ -6,6 +6,8 @@ use super::{
     opening::Opening,
     opening_memo::OpeningMemo,
     score::{pin_down, to_value},
+    sliced,
+    vector::Backend,
 };
 use crate::{
     game::{Board, Piece, PieceSet, Position, Rules, Value},
@@ -58,6 +60,9 @@ impl Solver {
 
     /// The records of some boards of a unit, on all threads.
     pub fn solve(&self, layer: Layer, unit: Unit, arrangements: &[u64]) -> Result<Vec<Record>, FileError> {
+        if layer.row_length() == sliced::EMPTY {
+            return Ok(sliced::solve(Backend::chosen(), layer.rules, unit, arrangements));
+        }
         let opening = self.opening(layer.rules, Solver::needs_memo(&self.tables, layer), arrangements.len() == 1);
         let record =
             |&arrangement: &u64| Ok(Record { arrangement, row: self.row(&opening, layer, unit.board(arrangement))? });

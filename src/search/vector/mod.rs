@@ -94,6 +94,11 @@ pub(super) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn lanes_with(self, bits: u32) -> u16;
 
     #[inline(always)]
+    fn is_any(self) -> bool {
+        self.lanes_with(u32::MAX) != 0
+    }
+
+    #[inline(always)]
     fn splat(word: u32) -> Self {
         Self::load(&Block([word; 16]))
     }
