@@ -50,10 +50,16 @@ impl Board {
         self.occupied.len()
     }
 
-    /// The traits common to the pieces on these squares: all eight where there are none.
+    /// The traits common to the pieces on a line: all eight where there are none.
     #[inline]
     pub fn shared(self, line: SquareSet) -> u8 {
-        (line & self.occupied).fold(u8::MAX, |shared, square| shared & self.on(square).traits())
+        // Always four steps, and no branch.
+        let (mut squares, mut shared) = (line, u8::MAX);
+        for _ in 0..4 {
+            let square = squares.pop_or_any();
+            shared &= self.on(square).traits() | u8::from(self.occupied.contains(square)).wrapping_sub(1);
+        }
+        shared
     }
 
     /// The full lines whose pieces share a trait.

@@ -34,6 +34,14 @@ macro_rules! bit_set {
                 self.0 == 0
             }
 
+            /// Takes out the lowest member without a branch. An empty set gives an arbitrary one.
+            #[inline(always)]
+            pub const fn pop_or_any(&mut self) -> $member {
+                let lowest = $member::from_nibble(self.0.trailing_zeros() as u64);
+                self.0 &= self.0.wrapping_sub(1);
+                lowest
+            }
+
             /// How many members are smaller than `member`.
             pub const fn rank(self, member: $member) -> usize {
                 $set(self.0 & ($set::only(member).0 - 1)).len()

@@ -4,6 +4,7 @@ use std::{array::from_fn, cell::RefCell, marker::PhantomData, sync::OnceLock};
 
 use super::{
     endgame::Endgame,
+    frame::{self, Frame},
     memo::Memo,
     node::{Geometry, Lanes, Node},
     score::{Score, settled_by_distance},
@@ -98,13 +99,7 @@ impl<const N: usize> Task for Test<'_, N> {
             #[inline(always)]
             || {
                 let node = Node::new(board, &lookups.geometry);
-                settled_by_distance(node.empty.len(), target).unwrap_or_else(|| match node.empty.len() {
-                    ..=4 => search.expand_root::<4>(&node, gifts, target),
-                    5 => search.expand_root::<5>(&node, gifts, target),
-                    6 => search.expand_root::<6>(&node, gifts, target),
-                    7 => search.expand_root::<7>(&node, gifts, target),
-                    _ => search.expand_root::<8>(&node, gifts, target),
-                })
+                settled_by_distance(node.empty.len(), target).unwrap_or_else(|| search.search(&node, gifts, target))
             },
         );
         *nodes += search.nodes;
@@ -119,8 +114,6 @@ struct Replies {
     safe: [[u8; 16]; 2],
 }
 
-/// `LEVEL` is the number of empty squares, with 4 standing for fewer too and 8 for more. Each level has its own copy
-/// of the code, and so its own branch history.
 struct Search<'a, V, const N: usize> {
     lookups: &'a Lookups<N>,
     memo: &'a mut Memo<N>,
@@ -129,61 +122,48 @@ struct Search<'a, V, const N: usize> {
 }
 
 impl<V: Bytes, const N: usize> Search<'_, V, N> {
-    /// A root may be limited to some of its gifts, so it stays out of the memo.
-    fn expand_root<const LEVEL: usize>(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> bool {
+    /// Whether giving one of `gifts`, all of them safe, scores `target` or more. A root may be limited to some of its
+    /// gifts, so this leaves the memo alone.
+    fn search(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> bool {
         V::outlined(
             #[inline(always)]
-            || self.expand::<LEVEL>(node, gifts, target),
+            || {
+                if !(5..=frame::SIZE).contains(&node.empty.len()) {
+                    return self.expand(node, gifts, target);
+                }
+                let (holds, nodes) = Frame::search(&self.lookups.geometry, &self.lookups.endgame, node, gifts, target);
+                self.nodes += nodes;
+                holds
+            },
         )
     }
 
     /// Whether the giver scores `target` or more. `gifts` holds all the safe pieces, at least one.
     #[inline(always)]
-    fn reaches<const LEVEL: usize>(&mut self, mut node: Node<V, N>, gifts: PieceSet, target: Score) -> bool {
-        let empty = if (5..8).contains(&LEVEL) { LEVEL } else { node.empty.len() };
-        if let Some(holds) = settled_by_distance(empty, target) {
+    fn reaches(&mut self, mut node: Node<V, N>, gifts: PieceSet, target: Score) -> bool {
+        if let Some(holds) = settled_by_distance(node.empty.len(), target) {
             return holds;
         }
         if !node.forget_hopeless_traits(&self.lookups.geometry) {
             return target <= 0;
         }
-        match LEVEL {
-            5 => return self.expand::<LEVEL>(&node, gifts, target),
-            4 => return self.expand_root::<LEVEL>(&node, gifts, target),
-            _ => {}
-        }
-        let slot = self.memo.find(LEVEL.saturating_sub(6), &node);
+        let slot = self.memo.find(&node);
         if let Some(holds) = slot.bounds.reaches(target) {
             return holds;
         }
-        let holds = self.expand_root::<LEVEL>(&node, gifts, target);
+        let holds = self.search(&node, gifts, target);
         self.memo.record(slot, target, holds);
         holds
     }
 
-    #[inline(always)]
-    fn child_reaches<const LEVEL: usize>(&mut self, child: Node<V, N>, gifts: PieceSet, target: Score) -> bool {
-        match LEVEL {
-            4 => self.reaches::<4>(child, gifts, target),
-            5 => {
-                self.nodes += 1;
-                self.lookups.endgame.reaches(&child, target)
-            }
-            6 => self.reaches::<5>(child, gifts, target),
-            7 => self.reaches::<6>(child, gifts, target),
-            _ if child.empty.len() == 7 => self.reaches::<7>(child, gifts, target),
-            _ => self.reaches::<8>(child, gifts, target),
-        }
-    }
-
     /// Whether giving one of `gifts`, all of them safe, scores `target` or more.
     #[inline(always)]
-    fn expand<const LEVEL: usize>(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> bool {
+    fn expand(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> bool {
         self.nodes += 1;
         let Lookups { geometry, having, .. } = self.lookups;
-        let empty = V::lanes(node.empty.0);
-        let standing_threats = (node.traits_by_square(1, geometry) & empty).others();
-        let pairs = node.traits_by_square(2, geometry);
+        let (empty, lines_at) = (V::lanes(node.empty.0), geometry.lines_at());
+        let standing_threats = (node.traits_by_square(1, &lines_at) & empty).others();
+        let pairs = node.traits_by_square(2, &lines_at);
 
         let mut replies = [Replies { safe: [[0; 16]; 2] }; 16];
         let mut order = [u32::MAX; 16];
@@ -229,7 +209,7 @@ impl<V: Bytes, const N: usize> Search<'_, V, N> {
                 }
                 let square = Square::from_nibble(best.into());
                 let gifts = PieceSet(u16::from_le_bytes([safe[0][square.index()], safe[1][square.index()]]));
-                if self.child_reaches::<LEVEL>(node.place(square, piece, geometry), gifts, 1 - target) {
+                if self.reaches(node.place(square, piece, geometry), gifts, 1 - target) {
                     continue 'gifts;
                 }
                 ranks = ranks | ranks.is(best);

@@ -11,17 +11,15 @@ use super::{
 type Entry<const N: usize> = [[u64; 2]; N];
 
 const BOUNDS_SHIFT: u32 = 48;
-/// For 6, 7, and 8 or more empty squares. Larger memos save next to no nodes, and fall out of the processor's cache.
-const INDEX_BITS: [u32; 3] = [12, 14, 14];
+/// A larger memo saves next to no nodes, and falls out of the processor's cache.
+const ENTRIES: usize = 1 << 14;
 
 pub(super) struct Memo<const N: usize> {
-    /// By number of empty squares, so that the many small subtrees never evict the large ones.
-    levels: [Vec<Entry<N>>; 3],
+    entries: Vec<Entry<N>>,
 }
 
 /// A state's place in the memo, and what was known of it.
 pub(super) struct Slot<const N: usize> {
-    level: usize,
     index: usize,
     state: Entry<N>,
     pub bounds: Bounds,
@@ -29,11 +27,11 @@ pub(super) struct Slot<const N: usize> {
 
 impl<const N: usize> Memo<N> {
     pub fn new() -> Self {
-        Memo { levels: INDEX_BITS.map(|bits| vec![[[0; 2]; N]; 1 << bits]) }
+        Memo { entries: vec![[[0; 2]; N]; ENTRIES] }
     }
 
     #[inline(always)]
-    pub fn find<V: Bytes>(&self, level: usize, node: &Node<V, N>) -> Slot<N> {
+    pub fn find<V: Bytes>(&self, node: &Node<V, N>) -> Slot<N> {
         let mut state = [[0; 2]; N];
         let mut hash = 0u64;
         for vector in 0..N {
@@ -45,19 +43,18 @@ impl<const N: usize> Memo<N> {
                 * u128::from(state[vector][1] ^ 0xc2b2_ae3d_27d4_eb4f);
             hash = (product >> 64) as u64 ^ product as u64;
         }
-        let entries = &self.levels[level];
-        let index = (hash ^ hash >> 32) as usize & (entries.len() - 1);
-        let mut found = entries[index];
+        let index = (hash ^ hash >> 32) as usize % ENTRIES;
+        let mut found = self.entries[index];
         let bounds = found[0][1] >> BOUNDS_SHIFT;
         found[0][1] &= (1 << BOUNDS_SHIFT) - 1;
         let stored = Bounds { low: (bounds as i8).into(), high: ((bounds >> 8) as i8).into() };
-        Slot { level, index, state, bounds: if found == state { stored } else { Bounds::UNKNOWN } }
+        Slot { index, state, bounds: if found == state { stored } else { Bounds::UNKNOWN } }
     }
 
     #[inline(always)]
     pub fn record(&mut self, mut slot: Slot<N>, target: Score, holds: bool) {
         let Bounds { low, high } = slot.bounds.narrowed(target, holds);
         slot.state[0][1] |= u64::from(u16::from_le_bytes([low as u8, high as u8])) << BOUNDS_SHIFT;
-        self.levels[slot.level][slot.index] = slot.state;
+        self.entries[slot.index] = slot.state;
     }
 }

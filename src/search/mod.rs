@@ -1,6 +1,7 @@
 //! The exact solver. A [`Solver`] works on canonical boards near the root, and hands the rest to the vector kernel.
 
 mod endgame;
+mod frame;
 mod kernel;
 mod memo;
 mod node;
@@ -9,6 +10,7 @@ mod opening_memo;
 mod score;
 mod sliced;
 mod solver;
+mod threats;
 mod vector;
 
 pub(crate) use kernel::nodes_on_this_thread;

@@ -67,6 +67,15 @@ impl<const N: usize> Geometry<N> {
             supply,
         }
     }
+
+    #[inline(always)]
+    pub fn lines_at<V: Bytes>(&self) -> [[V; 4]; N] {
+        let mut shuffles = [[V::splat(0); 4]; N];
+        for (shuffle, lanes) in shuffles.as_flattened_mut().iter_mut().zip(self.lines_at.as_flattened()) {
+            *shuffle = lanes.load();
+        }
+        shuffles
+    }
 }
 
 /// A table with an entry for every set of squares or pieces.
@@ -124,13 +133,13 @@ impl<V: Bytes, const N: usize> Node<V, N> {
 
     /// By square: the traits of the lines through it that have this many gaps.
     #[inline(always)]
-    pub fn traits_by_square(&self, gaps: u8, geometry: &Geometry<N>) -> V {
+    pub fn traits_by_square(&self, gaps: u8, lines_at: &[[V; 4]; N]) -> V {
         let mut traits = V::splat(0);
         for vector in 0..N {
             let lines = self.shared[vector] & self.gaps[vector].is(gaps);
             // A square lies on at most three classic lines, and in at most four blocks.
-            for shuffle in &geometry.lines_at[vector][..3 + vector] {
-                traits = traits | lines.pick(shuffle.load());
+            for &shuffle in &lines_at[vector][..3 + vector] {
+                traits = traits | lines.pick(shuffle);
             }
         }
         traits

@@ -8,6 +8,7 @@ use super::{
     kernel,
     opening_memo::OpeningMemo,
     score::{Score, from_value, settled_by_distance},
+    threats::{Threats, effort},
 };
 use crate::{
     game::{Board, PieceSet, Rules},
@@ -44,9 +45,9 @@ impl Opening<'_> {
         if !has_tables && self.memo_for(placed + 1).is_none() {
             return Ok(kernel::reaches(self.rules, board, gifts, target));
         }
-        let mut open = Vec::new();
+        let (threats, mut open) = (Threats::of(board, self.rules), Vec::new());
         for piece in gifts {
-            let replies = board.empty().map(|square| board.with(square, piece));
+            let replies = board.empty().map(|square| (board.with(square, piece), threats.safe_after(square, piece)));
             match self.undecided(replies, 1 - target, has_tables)? {
                 Some(replies) if replies.is_empty() => return Ok(true),
                 Some(replies) => open.push(replies),
@@ -54,9 +55,10 @@ impl Opening<'_> {
             }
         }
         // As in the kernel: the gift that leaves the fewest replies first.
-        open.sort_by_cached_key(|replies| replies.iter().map(|reply| reply.safe.len() + 3).sum::<usize>());
+        open.sort_by_cached_key(|replies| replies.iter().map(|reply| effort(reply.safe)).sum::<usize>());
         self.any(placed, &open, |replies| {
-            let is_refuted = self.any(placed, replies, |reply| self.search(reply, 1 - target))?;
+            let is_refuted =
+                self.any(placed, &self.most_forcing_first(replies), |reply| self.search(reply, 1 - target))?;
             Ok(!is_refuted)
         })
     }
@@ -65,16 +67,15 @@ impl Opening<'_> {
         self.memo.filter(|_| placed <= MEMO_PLACED)
     }
 
-    /// The distinct replies that still need a search, the likeliest first; `None` if one is known to reach `target`.
+    /// The distinct replies that still need a search; `None` if one is known to reach `target`.
     fn undecided(
         &self,
-        boards: impl Iterator<Item = Board>,
+        boards: impl Iterator<Item = (Board, PieceSet)>,
         target: Score,
         has_tables: bool,
     ) -> Result<Option<Vec<Reply>>, FileError> {
         let mut replies: Vec<Reply> = Vec::with_capacity(16);
-        for board in boards {
-            let safe = board.safe_pieces(self.rules);
+        for (board, safe) in boards {
             match if safe.is_empty() { Some(false) } else { settled_by_distance(board.empty().len(), target) } {
                 Some(true) => return Ok(None),
                 Some(false) => continue,
@@ -97,8 +98,16 @@ impl Opening<'_> {
                 None => undecided.push(reply),
             }
         }
-        undecided.sort_by_key(|reply| reply.safe.len());
         Ok(Some(undecided))
+    }
+
+    fn most_forcing_first<'r>(&self, replies: &'r [Reply]) -> Vec<&'r Reply> {
+        let mut ordered: Vec<&Reply> = replies.iter().collect();
+        ordered.sort_by_cached_key(|reply| {
+            let threats = Threats::of(reply.board, self.rules);
+            reply.safe.map(|gift| threats.effort(gift)).min().map(|least| least + 2 * reply.safe.len())
+        });
+        ordered
     }
 
     fn remembered(&self, key: Key, target: Score) -> Option<bool> {

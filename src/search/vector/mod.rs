@@ -1,4 +1,4 @@
-//! All the vector code, behind two safe traits.
+//! All the vector code, behind three safe traits.
 //!
 //! The types that need particular instructions are private. Generic code meets them only through [`Backend::run`],
 //! and a [`Backend`] exists only where the processor has its instructions.
@@ -6,6 +6,7 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod quartered;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -14,10 +15,14 @@ use std::{
     sync::OnceLock,
 };
 
+const BITS_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+
 /// Sixteen bytes: one for each line, or one for each square.
 pub(super) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// The widest registers of the same instruction set.
     type Words: Words;
+    /// The same registers, taken as bytes.
+    type Grid: Grid<Self>;
 
     /// Runs an `#[inline(always)]` closure as a function of its own, with the instructions enabled. Code that is not
     /// inlined into such a closure still works, but calls a function for every operation.
@@ -41,6 +46,14 @@ pub(super) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn least(self) -> u8;
     /// Gives each lane the union of all the other lanes.
     fn others(self) -> Self;
+
+    /// Takes the bytes as eight little-endian words, and finds the first of the least among those whose bit is set.
+    #[inline(always)]
+    fn least_word_among(self, among: u8) -> usize {
+        let bytes = self.to_array();
+        let rank = |word: usize| (among >> word & 1 == 0, u16::from_le_bytes(bytes.as_chunks().0[word]));
+        (0..8).min_by_key(|&word| rank(word)).unwrap_or(0)
+    }
 
     #[inline(always)]
     fn low_nibbles(self) -> Self {
@@ -72,7 +85,38 @@ pub(super) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 
     #[inline(always)]
     fn count_bits(self) -> Self {
-        let counts = Self::from_array([0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]);
+        let counts = Self::from_array(BITS_IN_NIBBLE);
+        counts.pick(self.low_nibbles()).plus(counts.pick(self.high_nibbles()))
+    }
+}
+
+/// Eight rows of eight bytes.
+pub(super) trait Grid<V: Bytes>: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    fn from_array(cells: [u8; 64]) -> Self;
+    fn to_rows(self) -> [[u8; 8]; 8];
+    /// Sixteen entries for [`Grid::pick`].
+    fn table(entries: V) -> Self;
+    /// The first eight bytes, in every row.
+    fn rows(row: V) -> Self;
+    /// Looks each index, which is below 16, up in a [`Grid::table`].
+    fn pick(self, indices: Self) -> Self;
+    fn plus(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn without_bytes(self, other: Self) -> Self;
+    fn high_nibbles(self) -> Self;
+    /// A bit for each cell that is not zero.
+    fn nonzero_cells(self) -> u64;
+    /// Eight little-endian words. No sum may pass 255.
+    fn row_sums(self) -> V;
+
+    #[inline(always)]
+    fn low_nibbles(self) -> Self {
+        self & Self::from_array([15; 64])
+    }
+
+    #[inline(always)]
+    fn count_bits(self) -> Self {
+        let counts = Self::table(V::from_array(BITS_IN_NIBBLE));
         counts.pick(self.low_nibbles()).plus(counts.pick(self.high_nibbles()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Block, Bytes, Words, bit_operators};
+use super::{Block, Bytes, Words, bit_operators, quartered::Quartered};
 
 #[derive(Clone, Copy)]
 pub(super) struct ByteArray([u8; 16]);
@@ -18,6 +18,7 @@ bit_operators!(for ByteArray, |a, b| a.zip(b, |a, b| a & b), a.zip(b, |a, b| a |
 
 impl Bytes for ByteArray {
     type Words = Block;
+    type Grid = Quartered<Self>;
 
     #[inline(never)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {

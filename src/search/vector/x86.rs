@@ -2,7 +2,7 @@
 
 use std::{arch::x86_64::*, marker::PhantomData, mem::transmute};
 
-use super::{Block, Bytes, Words, bit_operators};
+use super::{Block, Bytes, Grid, Words, bit_operators};
 
 pub(super) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
@@ -42,8 +42,9 @@ fn xmm<W>(register: __m128i) -> Xmm<W> {
 
 bit_operators!([W] for Xmm<W>, |a, b| xmm(detected!(_mm_and_si128(a.0, b.0))), xmm(detected!(_mm_or_si128(a.0, b.0))));
 
-impl<W: Width> Bytes for Xmm<W> {
+impl<W: Width + Grid<Self>> Bytes for Xmm<W> {
     type Words = W;
+    type Grid = W;
 
     #[inline(always)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {
@@ -118,6 +119,15 @@ impl<W: Width> Bytes for Xmm<W> {
         detected!(_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(self.0, _mm_srli_epi16::<8>(self.0))))) as u8
     }
 
+    #[inline(always)]
+    fn least_word_among(self, among: u8) -> usize {
+        detected!({
+            let bits = _mm_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128);
+            let excluded = _mm_cmpeq_epi16(_mm_and_si128(_mm_set1_epi16(among.into()), bits), _mm_setzero_si128());
+            _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_or_si128(self.0, excluded))) as usize >> 16
+        })
+    }
+
     /// Doubles the group that each lane knows: its neighbour, then the next pair, four and eight.
     #[inline(always)]
     fn others(self) -> Self {
@@ -187,6 +197,67 @@ impl Words for YmmPair {
     }
 }
 
+impl Grid<Xmm<YmmPair>> for YmmPair {
+    #[inline(always)]
+    fn from_array(cells: [u8; 64]) -> Self {
+        YmmPair(detected!(transmute::<[u8; 64], [__m256i; 2]>(cells)))
+    }
+
+    #[inline(always)]
+    fn to_rows(self) -> [[u8; 8]; 8] {
+        detected!(transmute::<[__m256i; 2], [[u8; 8]; 8]>(self.0))
+    }
+
+    #[inline(always)]
+    fn table(entries: Xmm<Self>) -> Self {
+        YmmPair([detected!(_mm256_broadcastsi128_si256(entries.0)); 2])
+    }
+
+    #[inline(always)]
+    fn rows(row: Xmm<Self>) -> Self {
+        YmmPair([detected!(_mm256_broadcastq_epi64(row.0)); 2])
+    }
+
+    #[inline(always)]
+    fn pick(self, indices: Self) -> Self {
+        on_both!(_mm256_shuffle_epi8, self, indices)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        on_both!(_mm256_add_epi8, self, other)
+    }
+
+    #[inline(always)]
+    fn without_bytes(self, other: Self) -> Self {
+        self.without(other)
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Self {
+        self.shifted(4).low_nibbles()
+    }
+
+    #[inline(always)]
+    fn nonzero_cells(self) -> u64 {
+        let zero = Self::splat(0);
+        let [low, high] = on_both!(_mm256_cmpeq_epi8, self, zero).0;
+        !detected!(u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32)
+    }
+
+    #[inline(always)]
+    fn row_sums(self) -> Xmm<Self> {
+        let zero = Self::splat(0);
+        let [low, high] = on_both!(_mm256_sad_epu8, self, zero).0;
+        xmm(detected!({
+            // Packing works within 128-bit halves, and leaves the pairs of rows in the order 0, 2, 1, 3.
+            let packed = _mm256_packus_epi32(low, high);
+            let words = _mm_packus_epi32(_mm256_castsi256_si128(packed), _mm256_extracti128_si256::<1>(packed));
+            _mm_shuffle_epi32::<0b11_01_10_00>(words)
+        }))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Zmm(__m512i);
 
@@ -227,5 +298,57 @@ impl Words for Zmm {
     #[inline(always)]
     fn lanes_with(self, bits: u32) -> u16 {
         detected!(_mm512_test_epi32_mask(self.0, Self::splat(bits).0))
+    }
+}
+
+impl Grid<Xmm<Zmm>> for Zmm {
+    #[inline(always)]
+    fn from_array(cells: [u8; 64]) -> Self {
+        Zmm(detected!(transmute::<[u8; 64], __m512i>(cells)))
+    }
+
+    #[inline(always)]
+    fn to_rows(self) -> [[u8; 8]; 8] {
+        detected!(transmute::<__m512i, [[u8; 8]; 8]>(self.0))
+    }
+
+    #[inline(always)]
+    fn table(entries: Xmm<Self>) -> Self {
+        Zmm(detected!(_mm512_broadcast_i32x4(entries.0)))
+    }
+
+    #[inline(always)]
+    fn rows(row: Xmm<Self>) -> Self {
+        Zmm(detected!(_mm512_broadcastq_epi64(row.0)))
+    }
+
+    #[inline(always)]
+    fn pick(self, indices: Self) -> Self {
+        Zmm(detected!(_mm512_shuffle_epi8(self.0, indices.0)))
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Zmm(detected!(_mm512_add_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn without_bytes(self, other: Self) -> Self {
+        self.without(other)
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Self {
+        self.shifted(4).low_nibbles()
+    }
+
+    #[inline(always)]
+    fn nonzero_cells(self) -> u64 {
+        detected!(_mm512_test_epi8_mask(self.0, self.0))
+    }
+
+    #[inline(always)]
+    fn row_sums(self) -> Xmm<Self> {
+        xmm(detected!(_mm512_cvtepi64_epi16(_mm512_sad_epu8(self.0, _mm512_setzero_si512()))))
     }
 }
