@@ -17,6 +17,7 @@
 //! ```
 
 mod agents;
+mod bot;
 mod cli;
 mod engine;
 mod game;

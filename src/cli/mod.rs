@@ -2,6 +2,7 @@
 
 mod analyze;
 mod batch;
+mod bot;
 #[cfg(feature = "pipeline")]
 mod build;
 mod canonical;
@@ -61,6 +62,7 @@ commands! {
     Eval => eval,
     Review => review,
     Engine => engine,
+    Bot => bot,
     Canonical => canonical,
     Sample => sample,
     Count => count,

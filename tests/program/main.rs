@@ -1,5 +1,8 @@
 //! Drives the real binary, as a user would.
 
+mod bot_support;
+mod ecam;
 mod engine;
 mod eval;
 mod support;
+mod twente;
