@@ -1,5 +1,6 @@
 //! Drives the real binary, as a user would.
 
+mod adapters;
 mod bot_support;
 mod ecam;
 mod engine;

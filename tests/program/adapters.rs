@@ -1,0 +1,62 @@
+//! The Java and Python adapters, which drive the real engine. They need `javac`, `java` and `python3`.
+
+use std::process::{Command, Stdio};
+
+use quartobase::{Game, Rules, Status};
+use tempfile::tempdir;
+
+use crate::support::{BINARY, Outcome, finish};
+
+fn run_in(folder: &str, program: &str, arguments: &[&str]) -> Outcome {
+    let is_installed = Command::new(program).arg("--version").output().is_ok();
+    assert!(is_installed, "the adapters' tests need `{program}` on the PATH");
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(format!("{}/tools/{folder}", env!("CARGO_MANIFEST_DIR")));
+    finish(command.env("QUARTOBASE", BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
+}
+
+fn python(arguments: &[&str]) -> Outcome {
+    run_in("python", "python3", &[&["-B", "-W", "error"], arguments].concat())
+}
+
+#[track_caller]
+fn assert_is_whole_game(text: &str, rules: Rules) {
+    let game = Game::parse(text, rules).unwrap_or_else(|error| panic!("{error} in {text}"));
+    assert_ne!(game.position().status(), Status::Ongoing, "{text}");
+}
+
+#[test]
+fn the_java_example_plays_a_whole_game_or_says_why_not() {
+    let folder = tempdir().unwrap();
+    let classes = folder.path().to_str().unwrap();
+    let quick_start = "-XX:TieredStopAtLevel=1";
+    run_in("java", "javac", &[&format!("-J{quick_start}"), "-d", classes, "QuartobaseStrategy.java", "Example.java"])
+        .ok();
+    let example =
+        |arguments: &[&str]| run_in("java", "java", &[&[quick_start, "-cp", classes, "Example"], arguments].concat());
+
+    for rules in [Rules::Classic, Rules::Squares] {
+        let out = example(&[BINARY, "greedy", "--rules", &rules.to_string()]).ok();
+        assert!(out.starts_with("# quartobase greedy"), "{out}");
+        assert_is_whole_game(&out, rules);
+    }
+    example(&[&format!("{classes}/absent")]).fails(1, &["cannot start the engine", "install quartobase"]);
+    example(&[BINARY, "greedy", "--tables", &format!("{classes}/absent")]).fails(1, &["the engine has stopped"]);
+    example(&[BINARY, "nobody"]).fails(1, &["the engine refused", "the agents are"]);
+    example(&[BINARY, "a\", \"op\": \"quit"]).fails(1, &["an agent is a name"]);
+}
+
+#[test]
+fn the_python_example_plays_a_whole_game_or_says_why_not() {
+    for rules in [Rules::Classic, Rules::Squares] {
+        let agents = ["--agents", "greedy", "minimax:2"];
+        let out = python(&[&["example.py", "--program", BINARY, "--rules", &rules.to_string()], &agents[..]].concat());
+        assert_is_whole_game(&out.ok(), rules);
+    }
+    python(&["example.py", "--program", "./absent"]).fails(1, &["cannot start the engine", "install quartobase"]);
+}
+
+#[test]
+fn the_python_client_passes_its_own_tests() {
+    python(&["-m", "unittest", "-v"]).fails(0, &["test_a_killed_engine", "OK"]);
+}
