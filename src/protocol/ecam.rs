@@ -226,7 +226,10 @@ mod tests {
         let body = br#"{"response": "error", "error": "full"}"#;
         assert_eq!(Admission::parse(body).unwrap(), Admission::Error { error: "full".into() });
         for mutant in mutants(body) {
-            assert!(!matches!(Admission::parse(&mutant), Ok(Admission::Ok)));
+            if let Ok(admission) = Admission::parse(&mutant) {
+                let fields: serde_json::Value = serde_json::from_slice(&mutant).unwrap();
+                assert_eq!(fields["response"], if admission == Admission::Ok { "ok" } else { "error" });
+            }
         }
     }
 

@@ -1,6 +1,10 @@
 //! The Java and Python adapters, which drive the real engine. They need `javac`, `java` and `python3`.
 
-use std::process::{Command, Stdio};
+use std::{
+    fs,
+    os::unix::fs::PermissionsExt,
+    process::{Command, Stdio},
+};
 
 use quartobase::{Game, Rules, Status};
 use tempfile::tempdir;
@@ -41,7 +45,11 @@ fn the_java_example_plays_a_whole_game_or_says_why_not() {
         assert_is_whole_game(&out, rules);
     }
     example(&[&format!("{classes}/absent")]).fails(1, &["cannot start the engine", "install quartobase"]);
-    example(&[BINARY, "greedy", "--tables", &format!("{classes}/absent")]).fails(1, &["the engine has stopped"]);
+    let mortal = format!("{classes}/mortal");
+    fs::write(&mortal, "#!/bin/sh\nread -r request\necho \"$request\" | \"$QUARTOBASE\" \"$@\"\n").unwrap();
+    fs::set_permissions(&mortal, fs::Permissions::from_mode(0o700)).unwrap();
+    let out = example(&[&mortal, "greedy"]).fails(1, &["the engine has stopped"]);
+    assert_eq!(Game::parse(&out, Rules::Classic).unwrap().moves().len(), 1);
     example(&[BINARY, "nobody"]).fails(1, &["the engine refused", "the agents are"]);
     example(&[BINARY, "a\", \"op\": \"quit"]).fails(1, &["an agent is a name"]);
 }
