@@ -31,6 +31,7 @@ mod symmetry;
 mod table;
 #[cfg(test)]
 mod testing;
+mod web;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;

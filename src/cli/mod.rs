@@ -18,6 +18,7 @@ mod index;
 mod options;
 mod review;
 mod sample;
+mod serve;
 #[cfg(feature = "pipeline")]
 mod solve;
 mod stats;
@@ -61,6 +62,7 @@ commands! {
     Analyze => analyze,
     Eval => eval,
     Review => review,
+    Serve => serve,
     Engine => engine,
     Bot => bot,
     Canonical => canonical,

@@ -5,5 +5,6 @@ mod bot_support;
 mod ecam;
 mod engine;
 mod eval;
+mod serve;
 mod support;
 mod twente;

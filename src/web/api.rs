@@ -1,0 +1,122 @@
+//! The engine protocol over HTTP, within limits that suit a shared server, and the two routes that only the page needs.
+
+use std::{borrow::Cow, sync::Arc, time::Duration};
+
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::{
+    StatusCode,
+    body::{Body as _, Bytes, Incoming},
+};
+use tokio::time::timeout;
+
+use super::{
+    puzzle::{Length, Puzzle},
+    queue::Queue,
+    response::{Failure, Response, json, status_of},
+    timeline::Timeline,
+};
+use crate::{
+    engine::Engine,
+    game::{Game, Rules},
+    lines::MAX_LINE,
+    protocol::json::{Body, Op, Refusal, Request},
+};
+
+/// The most that a `move` may ask for, and the clock of one that asks for none. It bounds a minimax of any depth too.
+const MAX_THINK_TIME: Duration = Duration::from_secs(10);
+const BODY_TIME: Duration = Duration::from_secs(10);
+
+pub(super) struct Api {
+    engine: Arc<Engine>,
+    rules: Rules,
+    queue: Queue,
+}
+
+impl Api {
+    pub fn new(engine: Engine, rules: Rules) -> Api {
+        Api { engine: Arc::new(engine), rules, queue: Queue::new(rayon::current_num_threads()) }
+    }
+
+    pub async fn post(&self, query: &Query<'_>, body: Incoming) -> Result<Response, Failure> {
+        let body = read_body(body).await?;
+        let request = Request::parse(&String::from_utf8_lossy(&body), self.rules(query)?);
+        self.answer(request.ok_or_else(|| Refusal::bad_request("the request is empty"))?).await
+    }
+
+    pub async fn analyze(&self, query: &Query<'_>) -> Result<Response, Failure> {
+        self.answer(Request { id: None, op: Ok(Op::Analyze(self.read_game(query)?.position())) }).await
+    }
+
+    /// This searches nothing, so two people can play on while the queue is full.
+    pub fn game(&self, query: &Query) -> Result<Response, Failure> {
+        Ok(json(StatusCode::OK, &Timeline::of(&self.read_game(query)?)))
+    }
+
+    pub async fn puzzle(&self, query: &Query<'_>) -> Result<Response, Failure> {
+        let (engine, rules) = (self.engine.clone(), self.rules(query)?);
+        let length = query.get("placements").map_or(Some(Length::USUAL), |text| Length::new(text.parse().ok()?));
+        let length = length.ok_or_else(|| Refusal::bad_request("`placements` must be 1, 3, 5 or 7"))?;
+        let seed = query.get("seed").map_or(Ok(0), |text| text.parse());
+        let seed =
+            seed.map_err(|_| Refusal::bad_request(format!("`seed` must be a whole number from 0 to {}", u64::MAX)))?;
+        Ok(json(StatusCode::OK, &self.queue.run(move || Puzzle::find(&engine, rules, length, seed)).await??))
+    }
+
+    async fn answer(&self, request: Request) -> Result<Response, Failure> {
+        let (engine, id) = (self.engine.clone(), request.id.clone());
+        let request = Request { id: request.id, op: request.op.and_then(with_clock) };
+        let needs_search = matches!(request.op, Ok(Op::Analyze(_) | Op::Move { .. } | Op::Review(_)));
+        let job = move || {
+            let reply = request.answer(&engine);
+            json(if let Body::Refusal(refusal) = &reply.body { status_of(refusal) } else { StatusCode::OK }, &reply)
+        };
+        if needs_search { self.queue.run(job).await.map_err(|failure| failure.with_id(id)) } else { Ok(job()) }
+    }
+
+    fn rules(&self, query: &Query) -> Result<Rules, Failure> {
+        Ok(query.get("rules").map_or(Ok(self.rules), |text| text.parse())?)
+    }
+
+    fn read_game(&self, query: &Query) -> Result<Game, Failure> {
+        let text = query.get("position").ok_or_else(|| Refusal::bad_request("the request has no `position`"))?;
+        Ok(Game::parse(&text, self.rules(query)?)?)
+    }
+}
+
+fn with_clock(mut op: Op) -> Result<Op, Refusal> {
+    if let Op::Move { time, .. } = &mut op
+        && *time.get_or_insert(MAX_THINK_TIME) > MAX_THINK_TIME
+    {
+        return Err(Refusal::bad_request(format!("`time_ms` is over the limit of {}", MAX_THINK_TIME.as_millis())));
+    }
+    Ok(op)
+}
+
+async fn read_body(body: Incoming) -> Result<Bytes, Failure> {
+    let too_long = || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "too_long", "the body is over the limit of 64 KiB");
+    if body.size_hint().lower() > MAX_LINE as u64 {
+        return Err(too_long());
+    }
+    match timeout(BODY_TIME, Limited::new(body, MAX_LINE).collect()).await {
+        Ok(Ok(body)) => Ok(body.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_long()),
+        Ok(Err(error)) => Err(Refusal::bad_request(format!("the body cannot be read: {error}")).into()),
+        Err(_) => {
+            let cause = format!("the body did not arrive within {} seconds", BODY_TIME.as_secs());
+            Err(Failure::new(StatusCode::REQUEST_TIMEOUT, "too_slow", cause))
+        }
+    }
+}
+
+/// The parameters after `?`. Unknown ones are ignored.
+pub(super) struct Query<'a>(&'a str);
+
+impl<'a> Query<'a> {
+    pub fn new(text: Option<&'a str>) -> Query<'a> {
+        Query(text.unwrap_or_default())
+    }
+
+    fn get(&self, name: &str) -> Option<Cow<'a, str>> {
+        form_urlencoded::parse(self.0.as_bytes()).find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+}

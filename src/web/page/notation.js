@@ -1,0 +1,60 @@
+// Reads and writes the server's standard spelling. What is legal is the server's business.
+
+/** @import {Step} from "./api.js" */
+/** @typedef {{cells: (string | null)[], hand: string | null}} Layout */
+/** @typedef {{move: string, player: number, from: number, to: number}} Turn `from` and `to` index the steps. */
+
+export const PIECES = [..."0123456789abcdef"];
+export const SQUARES = [..."1234"].flatMap((row) => [..."abcd"].map((column) => column + row));
+
+/** @param {string} position @returns {Layout} */
+export function readPosition(position) {
+  const [rows, hand] = position.split(":");
+  return { cells: [...rows.replaceAll("/", "")].map((cell) => (cell === "." ? null : cell)), hand: hand ?? null };
+}
+
+/** @param {Layout} layout */
+export function writePosition({ cells, hand }) {
+  const text = cells.map((cell, index) => (index > 0 && index % 4 === 0 ? "/" : "") + (cell ?? ".")).join("");
+  return hand ? `${text}:${hand}` : text;
+}
+
+/** @param {string} move */
+export function readMove(move) {
+  const [square, gift] = move.split(":");
+  return { square: square || null, gift: gift ?? null };
+}
+
+/** `b3:5` as `b3` and `:5`. @param {string} move */
+export function halves(move) {
+  return move.split(/(?=:)/);
+}
+
+/** @param {Step[]} steps */
+export function placedSquares(steps) {
+  return steps.flatMap(({ move }) => readMove(move ?? "").square ?? []);
+}
+
+/** The game of some steps, followed by more moves. @param {Step[]} steps @param {string[]} more */
+export function writeGame(steps, more) {
+  return [steps[0].position, "moves", ...steps.slice(1).map((step) => step.move), ...more].join(" ");
+}
+
+/** The steps grouped as the move list shows them, and as a review counts them. @param {Step[]} steps */
+export function turns(steps) {
+  /** @type {Turn[]} */
+  const all = [];
+  steps.slice(1).forEach(({ move }, from) => {
+    const [player, last] = [steps[from].player, all.at(-1)];
+    if (last?.player === player) Object.assign(last, { move: last.move + move, to: from + 1 });
+    else all.push({ move: move ?? "", player, from, to: from + 1 });
+  });
+  return all;
+}
+
+/** @param {string} value */
+export function readValue(value) {
+  /** @type {"win" | "draw" | "loss"} */
+  const outcome = value.startsWith("W") ? "win" : value.startsWith("L") ? "loss" : "draw";
+  return { outcome, placements: Number(value.slice(1)) };
+}

@@ -1,0 +1,75 @@
+// All that the page shows, and its spelling as an address. People keep links, so these names never change.
+
+/**
+ * @typedef {object} State
+ * @property {string} view
+ * @property {string} rules Empty until the server has named its default.
+ * @property {string} game A position or a game.
+ * @property {number | null} at The placements and gifts that are on show; null for all of them.
+ * @property {string} opponent An agent or `friend`; empty where the players are unknown.
+ * @property {number} you Which player faces the engine. Player 1 acts first.
+ * @property {boolean} hints
+ * @property {string} original While another line is being tried, the game that it left.
+ */
+
+export const VIEWS = { play: "Play", analyse: "Analyse", puzzle: "Puzzles", setup: "Set up", rules: "Rules" };
+
+export const OPPONENTS = {
+  "level:1": "Level 1: beginner",
+  "level:2": "Level 2: casual",
+  "level:3": "Level 3: keen",
+  "level:4": "Level 4: strong",
+  "level:5": "Level 5: expert",
+  perfect: "Perfect: never loses",
+  friend: "A friend at this screen",
+};
+
+/** @type {State} */
+export const BLANK = {
+  view: "play",
+  rules: "",
+  game: "start",
+  at: null,
+  opponent: "",
+  you: 1,
+  hints: false,
+  original: "",
+};
+
+/** A parameter that makes no sense gets its default and a complaint. @param {string} search */
+export function readAddress(search) {
+  const query = new URLSearchParams(search);
+  /** @type {string[]} */
+  const complaints = [];
+  /** @param {string} name @param {string[]} choices @param {string} [wanted] */
+  const oneOf = (name, choices, wanted = `one of ${choices.join(", ")}`) => {
+    const text = query.get(name);
+    if (text === null || choices.includes(text)) return text;
+    complaints.push(`“${name}” must be ${wanted}`);
+    return null;
+  };
+  const at = oneOf("at", [...Array(33).keys()].map(String), "a number from 0 to 32");
+  /** @type {State} */
+  const state = {
+    view: oneOf("view", Object.keys(VIEWS)) ?? BLANK.view,
+    rules: oneOf("rules", ["classic", "squares"]) ?? "",
+    game: query.get("game") || BLANK.game,
+    at: at === null ? null : Number(at),
+    opponent: oneOf("opponent", Object.keys(OPPONENTS)) ?? "",
+    you: Number(oneOf("you", ["1", "2"]) ?? BLANK.you),
+    hints: oneOf("hints", ["0", "1"]) === "1",
+    original: query.get("original") ?? "",
+  };
+  return { state, complaints };
+}
+
+/** @param {State} state */
+export function writeAddress(state) {
+  const query = new URLSearchParams();
+  for (const name of /** @type {(keyof State)[]} */ (Object.keys(BLANK))) {
+    const value = state[name];
+    if (name === "view" || value !== BLANK[name]) query.set(name, value === true ? "1" : String(value));
+  }
+  // Both are safe in a query, and a game is easier to read with them.
+  return `?${String(query).replaceAll("%3A", ":").replaceAll("%2F", "/")}`;
+}

@@ -1,0 +1,65 @@
+//! Which request goes where.
+
+use std::net::SocketAddr;
+
+use hyper::{Method, Request, StatusCode, body::Incoming, header::ALLOW};
+use serde_json::json;
+
+use super::{
+    api::{Api, Query},
+    assets,
+    guard::{Hosts, check_origin},
+    response::{Failure, Response, json, with_header},
+};
+use crate::{engine::Engine, game::Rules};
+
+/// The page and the API.
+pub(crate) struct Site {
+    api: Api,
+    hosts: Hosts,
+}
+
+impl Site {
+    /// `rules` apply where a request names none. `host` is the name that `address` was found by.
+    pub fn new(engine: Engine, rules: Rules, host: &str, address: SocketAddr) -> Site {
+        let hosts = if address.ip().is_loopback() { Hosts::Local(host.into()) } else { Hosts::Any };
+        Site { api: Api::new(engine, rules), hosts }
+    }
+
+    pub(super) async fn respond(&self, request: Request<Incoming>) -> Response {
+        self.route(request).await.unwrap_or_else(|failure| failure.response())
+    }
+
+    async fn route(&self, request: Request<Incoming>) -> Result<Response, Failure> {
+        let (head, body) = request.into_parts();
+        let (path, query) = (head.uri.path(), Query::new(head.uri.query()));
+        if path != "/health" {
+            self.hosts.check(&head.headers)?;
+        }
+        if path.starts_with("/api") {
+            check_origin(&head.headers)?;
+        }
+        match (&head.method, path) {
+            (&Method::POST, "/api") => self.api.post(&query, body).await,
+            (_, "/api") => Ok(wrong_method("POST")),
+            (&Method::GET | &Method::HEAD, _) => self.get(path, &query).await,
+            _ => Ok(wrong_method("GET, HEAD")),
+        }
+    }
+
+    async fn get(&self, path: &str, query: &Query<'_>) -> Result<Response, Failure> {
+        match path {
+            "/health" => Ok(json(StatusCode::OK, &json!({"status": "ok"}))),
+            "/api/analyze" => self.api.analyze(query).await,
+            "/api/game" => self.api.game(query),
+            "/api/puzzle" => self.api.puzzle(query).await,
+            _ => assets::find(path)
+                .ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "not_found", "there is nothing at this address")),
+        }
+    }
+}
+
+fn wrong_method(allowed: &'static str) -> Response {
+    let failure = Failure::new(StatusCode::METHOD_NOT_ALLOWED, "bad_method", format!("this address takes {allowed}"));
+    with_header(failure.response(), ALLOW, allowed)
+}

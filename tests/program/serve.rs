@@ -1,0 +1,257 @@
+//! The web server, through plain sockets. The page has its own tests in `tests/browser`.
+
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
+
+use serde_json::{Value as Json, json};
+
+use crate::support::{Running, command, run};
+
+const MID_GAME: &str = ".9.b/1..8/..d0/3.f4:6";
+/// A 2x2 block of light pieces, which only the squares rules count.
+const BLOCK: &str = "02../46../..../....";
+
+struct Server {
+    address: String,
+    _process: Running,
+}
+
+struct Reply {
+    status: u16,
+    /// In lower case.
+    head: String,
+    body: String,
+}
+
+impl Reply {
+    fn read(mut stream: TcpStream) -> Reply {
+        let mut text = String::new();
+        stream.read_to_string(&mut text).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        Reply { status: head[9..12].parse().unwrap(), head: head.to_lowercase(), body: body.into() }
+    }
+
+    #[track_caller]
+    fn json(&self, status: u16) -> Json {
+        assert_eq!(self.status, status, "{}", self.body);
+        serde_json::from_str(&self.body).unwrap()
+    }
+
+    #[track_caller]
+    fn refuses(&self, status: u16, code: &str, phrase: &str) {
+        assert_eq!(self.json(status)["code"], code);
+        assert!(self.body.contains(phrase), "no {phrase:?} in: {}", self.body);
+    }
+}
+
+impl Server {
+    fn start(flags: &[&str]) -> Server {
+        let mut process = Running::start(command(&["serve", "--port", "0"]).args(flags));
+        let address = process.read_line().strip_prefix("Serving on http://").unwrap().to_owned();
+        Server { address, _process: process }
+    }
+
+    fn write(&self, text: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        stream.write_all(text.as_bytes()).unwrap();
+        stream
+    }
+
+    /// Each of `headers` ends with CRLF.
+    fn send(&self, request: &str, headers: &str, body: &str) -> TcpStream {
+        let host = if headers.contains("Host:") { String::new() } else { format!("Host: {}\r\n", self.address) };
+        self.write(&format!("{request} HTTP/1.1\r\n{host}Connection: close\r\n{headers}\r\n{body}"))
+    }
+
+    fn get(&self, target: &str) -> Reply {
+        Reply::read(self.send(&format!("GET {target}"), "", ""))
+    }
+
+    fn post(&self, body: impl ToString) -> Reply {
+        let body = body.to_string();
+        Reply::read(self.send("POST /api", &format!("Content-Length: {}\r\n", body.len()), &body))
+    }
+}
+
+#[test]
+fn the_api_answers_as_the_engine_does() {
+    let (server, mut engine) = (Server::start(&[]), Running::start(&mut command(&["engine"])));
+    assert!(server.address.starts_with("127.0.0.1:"));
+    for request in [
+        json!({"op": "analyze", "position": MID_GAME, "id": 7}).to_string(),
+        json!({"op": "review", "position": format!("{MID_GAME} moves a1:2")}).to_string(),
+        json!({"op": "move", "position": MID_GAME, "agent": "level:2", "seed": 5}).to_string(),
+        json!({"op": "move", "position": MID_GAME, "time_ms": 10_000}).to_string(),
+        MID_GAME.into(),
+        "info".into(),
+    ] {
+        assert_eq!(server.post(&request).json(200), engine.ask_json(&request));
+    }
+    assert_eq!(server.get("/api/analyze?position=.9.b%2F1..8+..d0+3.f4%3A6").json(200), engine.ask_json(MID_GAME));
+    assert_eq!(server.get("/health").json(200)["status"], "ok");
+}
+
+#[test]
+fn a_request_may_name_its_rules_and_otherwise_has_the_servers() {
+    let server = Server::start(&["--rules", "squares"]);
+    assert_eq!(server.post(BLOCK).json(200)["status"], "won");
+    for (query, rules) in [("", "squares"), ("rules=classic", "classic")] {
+        for route in ["analyze", "game", "puzzle"] {
+            assert_eq!(server.get(&format!("/api/{route}?position={MID_GAME}&{query}")).json(200)["rules"], rules);
+        }
+        let posted = server.send(&format!("POST /api?{query}"), "Content-Length: 21\r\n", MID_GAME);
+        assert_eq!(Reply::read(posted).json(200)["rules"], rules);
+    }
+    let named = json!({"op": "analyze", "position": MID_GAME, "rules": "classic"});
+    assert_eq!(server.post(named).json(200)["rules"], "classic");
+    server.get("/api/game?position=start&rules=chess").refuses(400, "bad_rules", "chess");
+}
+
+#[test]
+fn bad_requests_are_refused_with_their_cause() {
+    let server = Server::start(&[]);
+    server.post("0123/4567/....").refuses(400, "bad_position", "has 12");
+    server.post("{").refuses(400, "bad_json", "not valid JSON");
+    server.post("").refuses(400, "bad_request", "empty");
+    server.post("quit").refuses(400, "bad_request", "`quit`");
+    server.get("/api/analyze").refuses(400, "bad_request", "`position`");
+    server.get("/api/analyze?position=%ff%00").refuses(400, "bad_position", "a1");
+    server.get("/api/game?position=:0+a1:0").refuses(400, "illegal_move", "move 2");
+    server.get("/api/puzzle?placements=2").refuses(400, "bad_request", "1, 3, 5 or 7");
+    server.get("/api/puzzle?seed=-1").refuses(400, "bad_request", "`seed`");
+    server.get("/../Cargo.toml").refuses(404, "not_found", "nothing");
+    server.get("/api").refuses(405, "bad_method", "POST");
+
+    let slow = server.post(json!({"op": "move", "position": "start", "time_ms": 10_001, "id": "x"}));
+    slow.refuses(400, "bad_request", "limit of 10000");
+    assert_eq!(slow.json(400)["id"], "x");
+    for agent in ["minimax:7", "exec:true"] {
+        server.post(json!({"op": "move", "position": "start", "agent": agent})).refuses(400, "bad_agent", "`agent`");
+    }
+}
+
+#[test]
+fn a_body_may_be_64_kib_and_no_more() {
+    let server = Server::start(&[]);
+    let padded = |length: usize| MID_GAME.to_owned() + &" ".repeat(length - MID_GAME.len());
+    assert_eq!(server.post(padded(65_536)).json(200)["value"], "W7");
+    server.post(padded(65_537)).refuses(413, "too_long", "64 KiB");
+    let unsent = server.send("POST /api", "Content-Length: 1000000000\r\n", "");
+    Reply::read(unsent).refuses(413, "too_long", "64 KiB");
+    let chunks = format!("10001\r\n{}\r\n0\r\n\r\n", padded(0x10001));
+    Reply::read(server.send("POST /api", "Transfer-Encoding: chunked\r\n", &chunks)).refuses(413, "too_long", "64 KiB");
+}
+
+#[test]
+fn a_game_is_laid_out_in_half_turns() {
+    let reply = Server::start(&[]).get("/api/game?position=1.+:0+A1:2+b1+:4+a2:6+b2&rules=squares").json(200);
+    assert_eq!(reply["game"], ":0 a1:2 b1:4 a2:6 b2");
+    let column =
+        |name: &str| reply["steps"].as_array().unwrap().iter().map(|step| step[name].clone()).collect::<Json>();
+    assert_eq!(column("move"), json!([null, ":0", "a1", ":2", "b1", ":4", "a2", ":6", "b2"]));
+    assert_eq!(column("player"), json!([1, 2, 2, 1, 1, 2, 2, 1, 1]));
+    let last = &reply["steps"][8];
+    assert_eq!((&last["position"], &last["status"]), (&json!(BLOCK), &json!("won")));
+    assert_eq!(last["quartos"], json!([{"squares": ["a1", "b1", "a2", "b2"], "traits": ["light", "solid"]}]));
+}
+
+#[test]
+fn a_puzzle_is_a_rare_win_that_a_game_reached() {
+    let server = Server::start(&[]);
+    for rules in ["classic", "squares"] {
+        for placements in [1, 3, 5, 7] {
+            let puzzle = |seed| server.get(&format!("/api/puzzle?rules={rules}&placements={placements}&seed={seed}"));
+            let (first, value) = (puzzle(1).json(200), format!("W{placements}"));
+            assert_eq!(first, puzzle(1).json(200));
+            assert_ne!(first, puzzle(2).json(200));
+            let analysis = server.post(json!({"op": "analyze", "position": first["game"], "rules": rules})).json(200);
+            assert_eq!((&analysis["position"], &analysis["value"]), (&first["position"], &json!(value)));
+            let moves = analysis["moves"].as_array().unwrap();
+            assert!(4 * moves.iter().filter(|turn| turn["value"] == *value).count() <= moves.len());
+        }
+    }
+}
+
+#[test]
+fn overload_gets_503_while_what_needs_no_search_is_still_answered() {
+    // Without tables, the first of these keeps the only worker for far longer than the test lasts.
+    let server = Server::start(&["--threads", "1", "--no-tables"]);
+    let (sender, replies) = mpsc::channel();
+    for stream in (0..66).map(|_| server.send("GET /api/analyze?position=start", "", "")) {
+        let sender = sender.clone();
+        thread::spawn(move || stream.peek(&mut [0]).is_ok_and(|length| length > 0).then(|| sender.send(stream)));
+    }
+    let first = Reply::read(replies.recv_timeout(Duration::from_secs(120)).unwrap());
+    first.refuses(503, "busy", "try again");
+    assert!(first.head.contains("retry-after: 1"));
+    for target in ["/health", "/", "/api/game?position=start"] {
+        assert_eq!(server.get(target).status, 200);
+    }
+}
+
+#[test]
+fn stalled_clients_are_dropped_and_hold_nobody_up() {
+    let server = Server::start(&["--threads", "1"]);
+    let silent = [server.write(""), server.write("GET /health HTT")];
+    let half_sent = server.send("POST /api", "Content-Length: 100\r\n", "{");
+    assert_eq!(server.post(MID_GAME).json(200)["value"], "W7");
+    Reply::read(half_sent).refuses(408, "too_slow", "10 seconds");
+    for mut stream in silent {
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
+}
+
+#[test]
+fn other_sites_are_kept_out() {
+    let server = Server::start(&[]);
+    let status = |headers: &str| Reply::read(server.send("GET /api/game?position=start", headers, "")).status;
+    for allowed in [
+        "Host: localhost:8080\r\nOrigin: http://localhost:8080\r\n",
+        "Host: [::1]:8080\r\n",
+        "Sec-Fetch-Site: same-origin\r\nOrigin: https://behind-a-proxy.example\r\n",
+        "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: document\r\n",
+    ] {
+        assert_eq!(status(allowed), 200, "{allowed}");
+    }
+    for refused in [
+        "Host: rebound.example\r\n",
+        "Host: localhost.example\r\n",
+        "Origin: http://other.example\r\n",
+        "Origin: null\r\n",
+        "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: image\r\n",
+        "Sec-Fetch-Site: same-site\r\nSec-Fetch-Dest: document\r\nOrigin: http://localhost:1\r\n",
+    ] {
+        assert_eq!(status(refused), 403, "{refused}");
+    }
+    assert_eq!(Reply::read(server.send("GET /health", "Host: balancer.example\r\n", "")).status, 200);
+}
+
+#[test]
+fn every_file_of_the_page_is_served_under_a_strict_policy() {
+    let (server, root) = (Server::start(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page"));
+    assert!(server.get("/?game=start").body.contains("<title>Quartobase"));
+    let mut paths = vec![String::new()];
+    while let Some(path) = paths.pop() {
+        if let Ok(entries) = std::fs::read_dir(format!("{root}{path}")) {
+            let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+            paths.extend(names.filter(|name| !name.starts_with('.')).map(|name| format!("{path}/{name}")));
+            continue;
+        }
+        let reply = server.get(&path);
+        assert_eq!(reply.body, std::fs::read_to_string(format!("{root}{path}")).unwrap(), "{path}");
+        assert!(reply.head.contains("content-security-policy: default-src 'none'") && !reply.head.contains("unsafe"));
+    }
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let server = Server::start(&[]);
+    let port = server.address.rsplit(':').next().unwrap();
+    run(&["serve", "--port", port]).fails(1, &[&format!("cannot listen on port {port}")]);
+}
