@@ -1,0 +1,68 @@
+import { SEESAW, analyze, expect, test } from "./support.js";
+
+function inWords(value) {
+  const count = value.slice(1);
+  return value === "D"
+    ? "draws"
+    : `${value[0] === "W" ? "wins" : "loses"} in ${count} placement${count > 1 ? "s" : ""}`;
+}
+
+/** Every square or piece on offer shows the value of its best move, and nothing else shows one. */
+async function expectHints(ui, position, rules) {
+  const best = new Map();
+  for (const { square, give, value } of analyze(position, rules).moves.toReversed()) best.set(square ?? give, value);
+  for (const [choice, value] of best) {
+    const button = choice.length === 2 ? ui.square(choice) : ui.piece(choice);
+    await expect(button).toHaveAccessibleName(new RegExp(`, ${inWords(value)}$`));
+    await expect(button).toHaveText(inWords(value).replace(/ placements?/, ""));
+  }
+  await expect(ui.page.locator(".hint")).toHaveCount(best.size);
+}
+
+for (const rules of ["classic", "squares"]) {
+  test(`hints match \`analyze\` under the ${rules} rules, for squares and then for pieces`, async ({ ui }) => {
+    const position = ".9.b/1.../..d./3.f4:8";
+    await ui.open({ view: "analyse", game: position, rules });
+    await expectHints(ui, position, rules);
+    await ui.play("d2");
+    await expectHints(ui, `${position} moves d2`, rules);
+  });
+}
+
+test("hints appear in play only when asked for", async ({ ui, page }) => {
+  await ui.open({ game: SEESAW });
+  await expect(page.locator(".hint")).toHaveCount(0);
+  await page.getByRole("switch", { name: "Show hints" }).click();
+  await expectHints(ui, SEESAW);
+});
+
+test("stepping along the best line ends as the value promised", async ({ ui }) => {
+  const position = "6.c./.5.0/89../12d.:e";
+  const { line } = analyze(position);
+  await ui.open({ view: "analyse", game: position });
+  await expect(ui.card("Position")).toContainText("Player 1 wins in 3 placements");
+  await ui.button("Best move").click();
+  await ui.expectGame(`${position} moves ${line[0]}`);
+  await expect(ui.card("Position")).toContainText("Player 1 wins in 2 placements");
+  await ui.button(/^Best line, move 2/).click();
+  await ui.expectGame(`${position} moves ${line.join(" ")}`);
+  await expect(ui.status).toContainText("Quarto! Player 1 wins");
+});
+
+test("the review names the deciding blunder, and trying the better move keeps the game", async ({ ui, page }) => {
+  const beforeBlunder = SEESAW.replace(" c1:c", "");
+  await ui.open({ view: "analyse", game: SEESAW });
+  await expect(ui.card("Review")).toContainText("The game turned on move 4. Player 2 threw away a win.");
+  await expect(ui.button(/a blunder$/)).toHaveCount(2);
+  const chart = page.getByRole("img", { name: /^The value through the game/ });
+  await expect(chart).toHaveAccessibleName(/after move 1: Player 2 wins .* after move 4: Player 1 wins/);
+  await chart.locator("g").nth(1).click();
+  await expect(ui.button(/^Move 1,/)).toHaveAttribute("aria-current", "step");
+
+  await ui.button("Try the better move").click();
+  await ui.expectGame(`${beforeBlunder} ${analyze(beforeBlunder).line[0]}`);
+  await page.reload();
+  await ui.button("Back to the game").click();
+  await ui.expectGame(SEESAW);
+  await expect(ui.button(/^Move 3,/)).toHaveAttribute("aria-current", "step");
+});

@@ -1,0 +1,26 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { defineConfig } from "@playwright/test";
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const paths = names.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)));
+  // With neither, Playwright looks for a browser of its own.
+  return process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
+}
+
+export default defineConfig({
+  outputDir: "../../target/browser-tests",
+  reporter: "list",
+  forbidOnly: true,
+  workers: 1,
+  // Only a failure waits this long, and a busy machine must not cause one.
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  use: {
+    viewport: { width: 1280, height: 840 },
+    contextOptions: { reducedMotion: "reduce" },
+    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
+  },
+});

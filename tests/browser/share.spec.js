@@ -1,0 +1,96 @@
+import { SEESAW, expect, startServer, test } from "./support.js";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+test.use({ expectedLog: /status of 400/ });
+
+test("the editor places, moves and removes pieces, and hands the position on", async ({ ui }) => {
+  await ui.open({ view: "setup" });
+  await ui.play(":8 a1:3 b2:c d4:5");
+  await ui.button(/^In hand/).click();
+  await ui.expectGame("8.../.3../..../...c:5");
+  await ui.play("b2 c2");
+  await ui.expectGame("8.../..3./..../...c:5");
+  await ui.play("a1:8");
+  await ui.expectGame("..../..3./..../...c:5");
+  await ui.button("Play from here").click();
+  await expect(ui.status).toContainText("Your turn to place");
+  await ui.expectGame("..../..3./..../...c:5");
+});
+
+test("the editor refuses a position that the engine does", async ({ ui }) => {
+  await ui.open({ view: "setup", game: "024./..../..../....:1" });
+  await ui.play(":6 d1");
+  await expect(ui.alert).toContainText("the line a1 b1 c1 d1 has ended the game");
+  await expect(ui.square("d1")).toHaveAccessibleName("d1, empty");
+});
+
+test("pasted text is loaded, or refused with its cause and shown only as text", async ({ ui, page }) => {
+  const paste = async (text) => {
+    await page.getByLabel("A position or a game").fill(text);
+    await ui.button("Load").click();
+  };
+  await ui.open({ view: "setup" });
+  await paste(`:0 ${MARKUP.replaceAll(" ", "/")}`);
+  await expect(ui.alert).toContainText('move 2: "<img/src=x');
+  await expect(page.locator("main img")).toHaveCount(0);
+  await paste("x".repeat(70_000));
+  await expect(ui.alert).toContainText("far too long");
+  await paste('"8--- -3-- ---- ---C:5"');
+  await ui.expectGame("8.../.3../..../...c:5");
+  await paste(`# From the club\n${SEESAW.toUpperCase()}\n`);
+  await expect(ui.card("Review")).toContainText("move 4");
+});
+
+test("a copied link, a reload, back and forward all show the same state", async ({ ui, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await ui.open({ game: SEESAW, opponent: "friend", hints: 1 });
+  await ui.button(/^Move 2,/).click();
+  await expect(page.locator(".hint").first()).toBeVisible();
+  const table = await ui.card("Table").ariaSnapshot();
+  const expectSame = async () => {
+    await expect.poll(() => ui.card("Table").ariaSnapshot()).toBe(table);
+    await expect(ui.button(/^Move \d/)).toHaveCount(4);
+  };
+  await ui.button("Copy link").click();
+  await expect(ui.button("Copied")).toBeVisible();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+
+  await page.reload();
+  await expectSame();
+  await ui.tab("Rules");
+  await page.goBack();
+  await expectSame();
+  await page.goForward();
+  await expect(page.getByRole("heading", { name: "Four alike is a Quarto" })).toBeVisible();
+  await ui.open();
+  await page.goto(link);
+  await expectSame();
+});
+
+test("a bad link says what is wrong, and leaves a board to play on", async ({ ui, page }) => {
+  await ui.open({ game: ":0 a1:1 a1:2", view: MARKUP, rules: MARKUP, at: -1 });
+  await expect(ui.alert).toContainText("move 3 (a1:2): a1 is occupied");
+  await expect(ui.alert).toContainText(/“at” must be .*“view” must be .*“rules” must be/);
+  await expect(page.locator("main img")).toHaveCount(0);
+  await ui.play(":5");
+  await expect(ui.alert).toBeEmpty();
+  await expect(ui.status).toContainText("Your turn to place");
+});
+
+test("a game that the other rules would have ended keeps its own", async ({ ui, page }) => {
+  await ui.open({ game: ":0 a1:2 b1:4 a2:6 b2:1", opponent: "friend" });
+  await page.getByRole("radio", { name: "Squares" }).click();
+  await expect(ui.alert).toContainText("does not fit the squares rules");
+  await expect(page.getByRole("radio", { name: "Classic" })).toBeChecked();
+});
+
+test("a link without rules takes the server's", async ({ ui, page }) => {
+  const server = await startServer("--rules", "squares");
+  try {
+    await ui.open({}, server.url);
+    await expect(page.getByRole("radio", { name: "Squares" })).toBeChecked();
+  } finally {
+    await server.stop();
+  }
+});

@@ -1,0 +1,113 @@
+// A real server for the tests, and the page as a player sees it.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+const BINARY = process.env.QUARTOBASE ?? fileURLToPath(new URL("../../target/debug/quartobase", import.meta.url));
+
+/** Player 1 can win, but throws that away with move 1; player 2 throws the win back with move 4. */
+export const SEESAW = "...5/b.../3..8/..f9:d moves c3:e c2:2 d2:1 c1:c";
+/** Player 1 wins with four light and solid pieces in the top row. */
+export const QUICK_WIN = ":0 a1:2 b1:4 c1:6 d1";
+
+export async function startServer(...flags) {
+  const child = spawn(BINARY, ["serve", "--port", "0", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  const exit = once(child, "exit");
+  const [line] = await once(createInterface(child.stdout), "line");
+  return { url: line.split(" ").at(-1), stop: () => (child.kill(), exit) };
+}
+
+/** What the command line says, to check the page against. */
+export function analyze(position, rules = "classic") {
+  return JSON.parse(execFileSync(BINARY, ["analyze", position, "--json", "--rules", rules], { encoding: "utf8" }));
+}
+
+export function pieceName(digit) {
+  const has = (bit) => parseInt(digit, 16) & bit;
+  return `${has(1) ? "dark" : "light"} ${has(2) ? "tall" : "short"} ${has(4) ? "square" : "round"} ${has(8) ? "hollow" : "solid"}`;
+}
+
+class Ui {
+  constructor(page, url) {
+    this.page = page;
+    this.url = url;
+    this.status = page.getByRole("status");
+    this.alert = page.getByRole("alert");
+    this.board = page.getByRole("group", { name: "Board" });
+    this.tray = page.getByRole("group", { name: "Pieces to give" });
+  }
+
+  async open(state = {}, url = this.url) {
+    await this.page.goto(`${url}/?${new URLSearchParams(state)}`);
+    await this.page.locator("main .card").first().waitFor();
+  }
+
+  square(name) {
+    return this.board.getByRole("button", { name: new RegExp(`^${name},`) });
+  }
+
+  piece(digit) {
+    return this.tray.getByRole("button", { name: pieceName(digit) });
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  card(name) {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.getByRole("link", { name, exact: true }).click();
+  }
+
+  /** Plays moves with the mouse, or with `tap`. */
+  async play(moves, how = "click") {
+    for (const half of moves.split(/ |(?=:)/)) {
+      await (half.startsWith(":") ? this.piece(half[1]) : this.square(half))[how]();
+      await this.settled();
+    }
+  }
+
+  settled() {
+    return expect(this.page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+  }
+
+  parameter(name) {
+    return this.page.evaluate((name) => new URLSearchParams(location.search).get(name), name);
+  }
+
+  expectGame(game) {
+    return expect.poll(() => this.parameter("game")).toBe(game);
+  }
+}
+
+export const test = base.extend({
+  server: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const server = await startServer();
+      await use(server);
+      await server.stop();
+    },
+    { scope: "worker" },
+  ],
+  /** The browser itself logs each failed request, so a test that causes one says so here. */
+  expectedLog: [null, { option: true }],
+  /** Every test also checks that the console stays clean, and that nothing is loaded from elsewhere. */
+  ui: async ({ page, server, expectedLog }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(String(error)));
+    page.on("console", (message) => expectedLog?.test(message.text()) || faults.push(message.text()));
+    page.on("request", (request) => new URL(request.url()).hostname === "127.0.0.1" || faults.push(request.url()));
+    await use(new Ui(page, server.url));
+    expect(faults).toEqual([]);
+  },
+});
