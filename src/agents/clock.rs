@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clock(Option<Instant>);
 
-/// Ends a search whose clock has run out.
+/// Ends a search whose clock or node budget has run out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct OutOfTime;
 
@@ -18,7 +18,16 @@ impl Clock {
         Clock(time.and_then(|time| Instant::now().checked_add(time - time / 5)))
     }
 
+    pub fn is_running(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Whether a step of this length would end in time.
+    pub fn allows(self, step: Duration) -> bool {
+        self.0.is_none_or(|end| end.saturating_duration_since(Instant::now()) > step)
+    }
+
     pub fn check(self) -> Result<(), OutOfTime> {
-        if self.0.is_some_and(|end| Instant::now() >= end) { Err(OutOfTime) } else { Ok(()) }
+        if self.allows(Duration::ZERO) { Ok(()) } else { Err(OutOfTime) }
     }
 }

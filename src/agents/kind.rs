@@ -8,7 +8,7 @@ use super::{
     Agent,
     agent::Generator,
     baseline::{Greedy, Random},
-    level::level,
+    chokerjoker::ChokerJoker,
     minimax::Minimax,
     perfect::Perfect,
 };
@@ -17,6 +17,8 @@ use crate::engine::Engine;
 /// Each two turns more cost the opening about a hundred times as much.
 const MINIMAX_DEPTHS: RangeInclusive<u8> = 1..=6;
 const LEVELS: RangeInclusive<u8> = 1..=5;
+/// The turns that each level sees. It errs as people do, by missing what lies further off.
+const LEVEL_SIGHT: [u8; 5] = [1, 2, 3, 4, 6];
 
 /// A built-in agent. No name stands for another program, so one may be taken from anybody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,8 +50,8 @@ impl AgentKind {
             AgentKind::Random => Box::new(Random(random)),
             AgentKind::Greedy => Box::new(Greedy(random)),
             AgentKind::Minimax(turns) => Box::new(Minimax { turns, random }),
-            AgentKind::ChokerJoker => Box::new(Minimax { turns: 5, random }),
-            AgentKind::Level(number) => Box::new(level(number, random)),
+            AgentKind::ChokerJoker => Box::new(ChokerJoker::new(None, random)),
+            AgentKind::Level(number) => Box::new(Minimax { turns: LEVEL_SIGHT[usize::from(number - 1)], random }),
             AgentKind::Perfect => Box::new(Perfect { engine, random }),
         }
     }

@@ -2,11 +2,17 @@
 
 mod agent;
 mod baseline;
+mod chokerjoker;
 mod clock;
 mod kind;
-mod level;
 mod minimax;
 mod perfect;
+mod prover;
+mod threats;
+mod traps;
 
 pub(crate) use agent::{Agent, Choice};
 pub(crate) use kind::AgentKind;
+
+#[cfg(test)]
+mod tests;

@@ -7,11 +7,20 @@ use super::{
     agent::{Generator, shuffled_moves},
     clock::Clock,
     minimax::look_ahead,
+    prover::{Proof, Prover},
+    threats::safe_moves,
+    traps::best_trap,
 };
-use crate::{engine::Engine, game::Position, storage::FileError};
+use crate::{
+    engine::Engine,
+    game::{Position, Value},
+    storage::FileError,
+};
 
-/// From this many pieces on, an exact search takes about a millisecond.
-const QUICK_PLACED: usize = 6;
+/// For each move, with or without a clock. The proof of the move's value is outside it.
+const TRAP_BUDGET: usize = 100_000;
+/// How many turns a guess looks ahead, when there is no time for a proof.
+const GUESS_TURNS: u8 = 4;
 
 pub(super) struct Perfect<'e> {
     pub engine: &'e Engine,
@@ -20,17 +29,13 @@ pub(super) struct Perfect<'e> {
 
 impl Agent for Perfect<'_> {
     fn choose(&mut self, position: &Position, time: Option<Duration>) -> Result<Choice, FileError> {
-        let (moves, clock) = (shuffled_moves(position, &mut self.random), Clock::start(time));
-        let placed = position.board().placed();
-        if time.is_none() || placed + 1 >= QUICK_PLACED || self.engine.tables().has_boards(position.rules(), placed + 1)
-        {
-            let value = self.engine.value(position)?;
-            for &turn in moves.iter().take_while(|_| clock.check().is_ok()) {
-                if self.engine.move_value(position, turn)? == value {
-                    return Ok(Choice::proven(turn, value));
-                }
+        let prover = Prover { engine: self.engine, clock: Clock::start(time) };
+        Ok(match prover.prove(position, &shuffled_moves(position, &mut self.random))? {
+            Proof::Best(turn, value @ (Value::Draw | Value::Loss(_))) => {
+                let trap = best_trap(prover, position, value, &safe_moves(position), TRAP_BUDGET, &mut self.random)?;
+                Choice::proven(trap.unwrap_or(turn), value)
             }
-        }
-        Ok(look_ahead(position, &moves, 4, clock))
+            proof => proof.or_guess(|moves| look_ahead(position, moves, GUESS_TURNS, prover.clock).turn),
+        })
     }
 }

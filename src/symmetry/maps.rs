@@ -6,7 +6,7 @@ use crate::game::Rules;
 
 /// A permutation of 0 to 15.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Map(pub [u8; 16]);
+pub(crate) struct Map(pub [u8; 16]);
 
 impl Map {
     #[inline]
@@ -35,7 +35,7 @@ fn orders() -> impl Iterator<Item = [u8; 4]> {
 }
 
 /// Every reordering of the rows and of the columns, transposed or not, that takes lines to lines. The identity is first.
-pub(super) fn square_maps(rules: Rules) -> &'static [Map] {
+pub(crate) fn square_maps(rules: Rules) -> &'static [Map] {
     static MAPS: [OnceLock<Vec<Map>>; Rules::ALL.len()] = [const { OnceLock::new() }; _];
     MAPS[rules as usize].get_or_init(|| {
         let orders: Vec<_> = orders().collect();

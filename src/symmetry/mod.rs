@@ -8,6 +8,7 @@ mod unit;
 
 pub(crate) use canonical::{Canonical, Key};
 pub(crate) use layer::Layer;
+pub(crate) use maps::{Map, square_maps};
 pub(crate) use unit::Unit;
 
 #[cfg(test)]

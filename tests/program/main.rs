@@ -1,6 +1,7 @@
 //! Drives the real binary, as a user would.
 
 mod adapters;
+mod agents;
 mod bot_support;
 mod ecam;
 mod engine;

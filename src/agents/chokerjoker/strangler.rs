@@ -1,0 +1,85 @@
+//! The Strangler: its table, and the threads that search over it.
+
+use std::{
+    cmp::Reverse,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    thread,
+};
+
+use super::{
+    score::Score,
+    search::{Limits, Search, Techniques},
+    table::{ENTRIES, Table},
+};
+use crate::game::{Move, Position};
+
+pub(super) struct Strangler {
+    table: Table,
+    techniques: Techniques,
+}
+
+/// What one thread found.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Finding {
+    pub turn: Move,
+    /// The last whole depth.
+    pub depth: u8,
+    pub score: Score,
+    #[cfg_attr(not(test), expect(dead_code, reason = "only measurements read it"))]
+    pub nodes: u64,
+}
+
+impl Strangler {
+    pub fn new(techniques: Techniques) -> Strangler {
+        Strangler { table: Table::new(ENTRIES), techniques }
+    }
+
+    /// The best of `moves`, which all have safe gifts, by the thread that got deepest.
+    ///
+    /// This is Lazy SMP: every thread searches the whole tree, each from a different first move, and they help one
+    /// another only through the table. One thread is deterministic, and more are not.
+    pub fn best(&mut self, position: &Position, moves: &[Move], limits: Limits, threads: usize) -> Finding {
+        self.table.age();
+        let done = AtomicBool::new(false);
+        let search = |thread: usize| {
+            let mut moves = moves.to_vec();
+            let offset = thread * moves.len() / threads;
+            moves.rotate_left(offset);
+            let mut search = Search::new(position.rules(), &self.table, self.techniques, limits, &done);
+            let (depth, score) = search.deepen(position, &mut moves);
+            done.store(true, Relaxed);
+            Finding { turn: moves[0], depth, score, nodes: search.nodes }
+        };
+        thread::scope(|scope| {
+            // A thread that the system refuses only makes the search slower.
+            let spawn = |thread| thread::Builder::new().spawn_scoped(scope, move || search(thread)).ok();
+            let others: Vec<_> = (1..threads).map_while(spawn).collect();
+            let own = search(0);
+            let findings = others.into_iter().map(|other| other.join().expect("a search does not panic"));
+            findings.fold(own, |best, other| if other.outranks(&best) { other } else { best })
+        })
+    }
+
+    /// `moves`, which all have safe gifts, best first, with their scores from the deepest odd depth within the limits.
+    ///
+    /// At an odd depth the opponent holds the piece, so the score is for strangling and not for staying safe.
+    pub fn rank(&mut self, position: &Position, moves: &[Move], limits: Limits) -> Vec<(Move, Score)> {
+        self.table.age();
+        let done = AtomicBool::new(false);
+        let mut search = Search::new(position.rules(), &self.table, self.techniques, limits, &done);
+        let scores_at = |depth| {
+            let scored = |&turn: &Move| Some((turn, search.score(position, turn, depth, -Score::INFINITE, 0).ok()?));
+            moves.iter().map(scored).collect::<Option<Vec<_>>>()
+        };
+        let mut ranked = (1..=limits.depth).step_by(2).map_while(scores_at).last().expect("no limit stops depth 1");
+        ranked.sort_by_key(|&(_, score)| Reverse(score));
+        ranked
+    }
+}
+
+impl Finding {
+    /// A decided score ends a search early, so it beats any depth.
+    fn outranks(&self, other: &Finding) -> bool {
+        (self.score.is_decided(), self.depth) > (other.score.is_decided(), other.depth)
+    }
+}

@@ -1,0 +1,214 @@
+use std::{ops::RangeInclusive, sync::LazyLock, time::Duration};
+
+use proptest::prelude::*;
+use rand::SeedableRng;
+
+use super::{
+    Agent, AgentKind, Choice,
+    agent::Generator,
+    chokerjoker::ChokerJoker,
+    threats::{Threats, safe_moves},
+};
+use crate::{
+    engine::Engine,
+    game::{Move, Position, Rules, Status, Value},
+    testing::{any_game, cases, known_values, naive_value},
+};
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::new);
+static NO_TABLES: LazyLock<Engine> = LazyLock::new(|| Engine::builder().built_in_tables(false).open().unwrap());
+
+const NAMES: [&str; 6] = ["random", "greedy", "minimax:3", "chokerjoker", "level:5", "perfect"];
+
+/// Ongoing positions with so many pieces placed, one in four of them with nothing in hand.
+pub(super) fn any_position(placed: RangeInclusive<usize>) -> impl Strategy<Value = Position> {
+    let games = (any_game(placed.start() + 1..=placed.end() + 1), prop::bool::weighted(0.75));
+    let positions = games.prop_map(|(game, has_hand)| {
+        let last = game.position();
+        Position::trusted(last.board(), last.hand().filter(|_| has_hand), last.rules())
+    });
+    positions.prop_filter("the game is over", |position| position.status() == Status::Ongoing)
+}
+
+fn choose(kind: AgentKind, position: &Position, seed: u64) -> Choice {
+    kind.create(&ENGINE, seed).choose(position, None).unwrap()
+}
+
+#[track_caller]
+fn assert_keeps_value(mut agent: Box<dyn Agent>, position: &Position, time: Option<Duration>) {
+    let (choice, value) = (agent.choose(position, time).unwrap(), ENGINE.value(position).unwrap());
+    assert!(position.moves().contains(&choice.turn), "{position}");
+    assert_eq!((ENGINE.move_value(position, choice.turn).unwrap(), choice.value), (value, Some(value)), "{position}");
+}
+
+fn late_chokerjoker(seed: u64) -> Box<dyn Agent> {
+    Box::new(ChokerJoker::new(Some(8), Generator::seed_from_u64(seed)))
+}
+
+/// What `turns` of plain minimax see of a move: a draw where they see nothing.
+fn seen_value(position: &Position, turn: Move, turns: u8) -> Value {
+    let next = position.after(turn);
+    if next.status() == Status::Won {
+        return Value::Win(1);
+    }
+    let replies = next.moves().into_iter().filter(|_| turns > 1);
+    let ours = replies.map(|reply| seen_value(&next, reply, turns - 1)).max().unwrap_or(Value::Draw).flipped();
+    turn.square().map_or(ours, |_| ours.before_placing())
+}
+
+/// The chance that a greedy opponent holds the draw to the end after a drawing move, against the best traps.
+fn naive_escape(position: &Position, turn: Move) -> f64 {
+    let next = position.after(turn);
+    let replies = next.moves().into_iter().map(|reply| next.after(reply));
+    let replies: Vec<_> = replies.filter(|reply| !reply.has_immediate_win()).collect();
+    let least = |reply: &Position| drawing_moves(reply).map(|turn| naive_escape(reply, turn)).fold(1.0, f64::min);
+    let held: f64 = replies.iter().filter(|&&reply| naive_value(reply) == Value::Draw).map(least).sum();
+    if replies.is_empty() { 1.0 } else { held / replies.len() as f64 }
+}
+
+fn drawing_moves(position: &Position) -> impl Iterator<Item = Move> {
+    position.moves().into_iter().filter(|&turn| naive_value(position.after(turn)) == Value::Draw)
+}
+
+proptest! {
+    #![proptest_config(cases(150))]
+
+    #[test]
+    fn perfect_keeps_the_value(position in any_position(5..=15), seed: u64) {
+        assert_keeps_value(AgentKind::Perfect.create(&ENGINE, seed), &position, None);
+    }
+
+    #[test]
+    fn from_eight_empty_squares_no_clock_costs_any_value(position in any_position(8..=15), seed: u64) {
+        for time in [None, Some(Duration::ZERO)] {
+            assert_keeps_value(late_chokerjoker(seed), &position, time);
+        }
+        assert_keeps_value(AgentKind::Perfect.create(&NO_TABLES, seed), &position, Some(Duration::ZERO));
+    }
+
+    #[test]
+    fn perfect_finds_the_best_trap_of_a_small_draw(position in any_position(10..=11), seed: u64) {
+        let position = position.hand().map_or_else(|| position.after(position.moves()[0]), |_| position);
+        if naive_value(position) == Value::Draw && drawing_moves(&position).count() <= 12 {
+            let least = drawing_moves(&position).map(|turn| naive_escape(&position, turn)).fold(1.0, f64::min);
+            prop_assert!(naive_escape(&position, choose(AgentKind::Perfect, &position, seed).turn) < least + 1e-9);
+        }
+    }
+
+    #[test]
+    fn minimax_agrees_with_a_plain_search(position in any_position(10..=15), turns in 1..=5u8, seed: u64) {
+        let best = position.moves().into_iter().map(|turn| seen_value(&position, turn, turns)).max().unwrap();
+        let choice = choose(AgentKind::Minimax(turns), &position, seed);
+        prop_assert_eq!(seen_value(&position, choice.turn, turns), best);
+        prop_assert!(choice.value.is_some() || best == Value::Draw);
+        prop_assert!(choice.value.is_none_or(|value| value == naive_value(position)));
+    }
+
+    #[test]
+    fn greedy_sees_two_turns(position in any_position(5..=15), seed: u64) {
+        let best = position.moves().into_iter().map(|turn| seen_value(&position, turn, 2)).max().unwrap();
+        prop_assert_eq!(seen_value(&position, choose(AgentKind::Greedy, &position, seed).turn, 2), best);
+    }
+
+    #[test]
+    fn threats_agree_with_placing_each_piece(position in any_position(0..=15)) {
+        let (board, rules) = (position.board(), position.rules());
+        let threats = Threats::of(board, rules);
+        for (square, piece) in board.empty().flat_map(|square| board.left().map(move |piece| (square, piece))) {
+            prop_assert_eq!(threats.safe_gifts(square, piece), board.with(square, piece).safe_pieces(rules));
+        }
+        if !position.has_immediate_win() {
+            let mut moves = position.moves();
+            moves.retain(|&turn| turn.gift().is_some() && !position.after(turn).has_immediate_win());
+            prop_assert_eq!(safe_moves(&position), moves);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    /// An exact search that began here would take seconds, and its value would give it away.
+    #[test]
+    fn with_no_time_and_no_tables_an_opening_move_is_a_legal_guess(position in any_position(0..=2), seed: u64) {
+        for name in NAMES {
+            let mut agent = name.parse::<AgentKind>().unwrap().create(&NO_TABLES, seed);
+            let choice = agent.choose(&position, Some(Duration::ZERO)).unwrap();
+            prop_assert!(position.moves().contains(&choice.turn) && choice.value.is_none(), "{}", name);
+        }
+    }
+
+    #[test]
+    fn any_value_shown_is_the_value_of_the_move(position in any_position(5..=15), micros in 0..5000u64, seed: u64) {
+        for name in NAMES {
+            let mut agent = name.parse::<AgentKind>().unwrap().create(&NO_TABLES, seed);
+            let Choice { turn, value } = agent.choose(&position, Some(Duration::from_micros(micros))).unwrap();
+            prop_assert!(position.moves().contains(&turn), "{}", name);
+            prop_assert!(value.is_none_or(|value| value == ENGINE.move_value(&position, turn).unwrap()), "{}", name);
+        }
+    }
+}
+
+#[test]
+fn the_edge_cases_keep_their_values() {
+    let mut cases = known_values("edge-cases.tsv", Rules::Classic);
+    cases.retain(|(position, _)| position.status() == Status::Ongoing);
+    for (position, value) in &cases {
+        assert_eq!(&ENGINE.value(position).unwrap().to_string(), value);
+        for seed in 0..4 {
+            assert_keeps_value(AgentKind::Perfect.create(&ENGINE, seed), position, None);
+            if position.board().empty().len() <= 8 {
+                assert_keeps_value(late_chokerjoker(seed), position, None);
+            }
+        }
+    }
+    assert_eq!(cases.len(), 13);
+}
+
+#[test]
+fn perfect_keeps_the_value_through_the_opening_and_varies_it() {
+    let play = |seed| {
+        let mut position = Position::start(Rules::Classic);
+        while position.board().placed() < 5 {
+            let turn = choose(AgentKind::Perfect, &position, seed).turn;
+            assert_eq!(ENGINE.move_value(&position, turn).unwrap(), Value::Draw);
+            position = position.after(turn);
+        }
+        position.canonical()
+    };
+    assert_eq!((0..6).map(play).collect::<std::collections::HashSet<_>>().len(), 6);
+}
+
+#[test]
+fn tables_do_not_change_a_choice() {
+    for text in ["8.../.3../..6./1..c:5", "8.../.3../..../1..c:5"] {
+        let position = text.parse().unwrap();
+        let without = AgentKind::Perfect.create(&NO_TABLES, 1).choose(&position, None).unwrap();
+        assert_eq!(without, choose(AgentKind::Perfect, &position, 1));
+    }
+}
+
+#[test]
+fn random_is_as_likely_to_take_a_winning_square_as_any_other() {
+    let position = "012./..../..../....:3".parse().unwrap();
+    let wins = (0..1300).filter(|&seed| choose(AgentKind::Random, &position, seed).turn.gift().is_none()).count();
+    assert!((70..130).contains(&wins), "{wins}");
+}
+
+#[test]
+fn names_read_back_and_bad_ones_say_why() {
+    for name in NAMES {
+        assert_eq!(format!(" {} ", name.to_uppercase()).parse::<AgentKind>().unwrap().to_string(), name);
+    }
+    for (name, cause) in [
+        ("minimax", "from 1 to 6"),
+        ("minimax:7", "from 1 to 6"),
+        ("level:0", "from 1 to 5"),
+        ("level:999", "from 1 to 5"),
+        ("perfect:1", "the agents are"),
+        ("", "the agents are"),
+        ("exec:true", "only the arena"),
+    ] {
+        assert!(name.parse::<AgentKind>().unwrap_err().to_string().contains(cause), "{name}");
+    }
+}
