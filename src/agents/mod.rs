@@ -1,6 +1,7 @@
 //! Players, from random to perfect.
 
 mod agent;
+pub(crate) mod arena;
 mod baseline;
 mod chokerjoker;
 mod clock;

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod analyze;
+mod arena;
 mod batch;
 mod bot;
 #[cfg(feature = "pipeline")]
@@ -63,6 +64,7 @@ commands! {
     Eval => eval,
     Review => review,
     Serve => serve,
+    Arena => arena,
     Engine => engine,
     Bot => bot,
     Canonical => canonical,

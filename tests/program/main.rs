@@ -2,6 +2,7 @@
 
 mod adapters;
 mod agents;
+mod arena;
 mod bot_support;
 mod ecam;
 mod engine;
