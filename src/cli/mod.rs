@@ -17,6 +17,7 @@ mod eval;
 mod export;
 mod index;
 mod options;
+mod play;
 mod review;
 mod sample;
 mod serve;
@@ -64,6 +65,7 @@ commands! {
     Eval => eval,
     Review => review,
     Serve => serve,
+    Play => play,
     Arena => arena,
     Engine => engine,
     Bot => bot,

@@ -8,5 +8,6 @@ mod ecam;
 mod engine;
 mod eval;
 mod serve;
+mod play;
 mod support;
 mod twente;
