@@ -75,6 +75,7 @@ struct Moves {
 impl Agent for ChokerJoker {
     fn choose(&mut self, position: &Position, time: Option<Duration>) -> Result<Choice, FileError> {
         let clock = Clock::start(time);
+        self.strangler.fit(time);
         let prover = Prover { engine: &GOD_ENGINE, clock };
         let moves = shuffled_moves(position, &mut self.random);
         let is_safe = |&turn: &Move| turn.gift().is_some() && !position.after(turn).has_immediate_win();

@@ -4,14 +4,20 @@ use std::{
     cmp::Reverse,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
+    time::Duration,
 };
 
 use super::{
     score::Score,
     search::{Limits, Search, Techniques},
-    table::{ENTRIES, Table},
+    table::Table,
 };
 use crate::game::{Move, Position};
+
+const ENTRIES: usize = 1 << 22;
+/// The first touch of each huge page of that table can take milliseconds, so a shorter time gets a small table.
+const SHORT_TIME: Duration = Duration::from_millis(50);
+const SHORT_TIME_ENTRIES: usize = 1 << 16;
 
 pub(super) struct Strangler {
     table: Table,
@@ -32,6 +38,14 @@ pub(super) struct Finding {
 impl Strangler {
     pub fn new(techniques: Techniques) -> Strangler {
         Strangler { table: Table::new(ENTRIES), techniques }
+    }
+
+    /// Sizes the table for the time that a move has.
+    pub fn fit(&mut self, time: Option<Duration>) {
+        let entries = if time.is_some_and(|time| time < SHORT_TIME) { SHORT_TIME_ENTRIES } else { ENTRIES };
+        if self.table.entries() != entries {
+            self.table = Table::new(entries);
+        }
     }
 
     /// The best of `moves`, which all have safe gifts, by the thread that got deepest.

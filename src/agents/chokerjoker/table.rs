@@ -12,7 +12,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::{ordering::Turn, score::Score, zobrist::Key};
 use crate::{game::Piece, storage::AtomicWords};
 
-pub(super) const ENTRIES: usize = 1 << 22;
 const BUCKET: usize = 4;
 const CHECK_SHIFT: u32 = 35;
 const GENERATIONS: u64 = 64;
@@ -43,6 +42,10 @@ impl Table {
     /// `entries` is a power of two.
     pub fn new(entries: usize) -> Table {
         Table { words: AtomicWords::new(entries).expect("out of memory"), generation: 0 }
+    }
+
+    pub fn entries(&self) -> usize {
+        self.words.len()
     }
 
     /// Starts a new move. What is stored stays readable, but is the first to be replaced.
