@@ -7,7 +7,7 @@ mod bot_support;
 mod ecam;
 mod engine;
 mod eval;
-mod serve;
 mod play;
+mod serve;
 mod support;
 mod twente;
