@@ -166,6 +166,16 @@ fn the_last_piece_ends_a_game_whoever_places_it() {
 }
 
 #[test]
+fn it_answers_pings_while_it_thinks() {
+    let bot = Bot::start(&format!("--protocol ecam --username Ada --clock 86400 {SLOW_AGENT}"));
+    let runner = Runner::admit(&bot, Framing::Prefixed);
+    let (_silent, thinking) = (runner.call(), runner.send(&play_request(":5".parse().unwrap(), ["x", "Ada"])));
+    (0..3).for_each(|_| runner.ping());
+    thinking.set_nonblocking(true).unwrap();
+    assert_eq!(thinking.peek(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+}
+
+#[test]
 fn a_slow_agent_answers_on_a_short_clock() {
     let bot = Bot::start(&format!("--protocol ecam --username Ada --clock 0.2 {SLOW_AGENT}"));
     let turn = Runner::admit(&bot, Framing::Prefixed).ask_move(":5".parse().unwrap(), ["x", "Ada"]);
