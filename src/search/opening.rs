@@ -11,7 +11,7 @@ use super::{
     threats::{Threats, effort},
 };
 use crate::{
-    game::{Board, PieceSet, Rules},
+    game::{Board, PieceSet, Position, Rules},
     storage::FileError,
     symmetry::{Canonical, Key},
     table::Tables,
@@ -34,7 +34,7 @@ pub(super) struct Opening<'a> {
 struct Reply {
     board: Board,
     safe: PieceSet,
-    canonical: Canonical,
+    key: Key,
 }
 
 impl Opening<'_> {
@@ -45,20 +45,24 @@ impl Opening<'_> {
         if !has_tables && self.memo_for(placed + 1).is_none() {
             return Ok(kernel::reaches(self.rules, board, gifts, target));
         }
-        let (threats, mut open) = (Threats::of(board, self.rules), Vec::new());
-        for piece in gifts {
-            let replies = board.empty().map(|square| (board.with(square, piece), threats.safe_after(square, piece)));
-            match self.undecided(replies, 1 - target, has_tables)? {
-                Some(replies) if replies.is_empty() => return Ok(true),
-                Some(replies) => open.push(replies),
+        let mut replies = Vec::with_capacity(gifts.len() * board.empty().len());
+        let counts = self.list_replies(board, gifts, 1 - target, &mut replies);
+        // Back to back, these cache misses overlap. Between other work they would cost ten times as much.
+        self.memo_for(placed + 1).inspect(|memo| replies.iter().for_each(|reply| memo.prefetch(reply.key)));
+
+        let (mut rest, mut open) = (&mut replies[..], Vec::with_capacity(counts.len()));
+        for count in counts {
+            let of_gift = rest.split_off_mut(..count).unwrap_or_default();
+            match self.undecided(of_gift, 1 - target, has_tables)? {
+                Some([]) => return Ok(true),
+                Some(undecided) => open.push(undecided),
                 None => {}
             }
         }
         // As in the kernel: the gift that leaves the fewest replies first.
-        open.sort_by_cached_key(|replies| replies.iter().map(|reply| effort(reply.safe)).sum::<usize>());
+        open.sort_by_key(|replies| replies.iter().map(|reply| effort(reply.safe)).sum::<usize>());
         self.any(placed, &open, |replies| {
-            let is_refuted =
-                self.any(placed, &self.most_forcing_first(replies), |reply| self.search(reply, 1 - target))?;
+            let is_refuted = self.any(placed, replies, |reply| self.search(reply, 1 - target))?;
             Ok(!is_refuted)
         })
     }
@@ -67,47 +71,63 @@ impl Opening<'_> {
         self.memo.filter(|_| placed <= MEMO_PLACED)
     }
 
-    /// The distinct replies that still need a search; `None` if one is known to reach `target`.
-    fn undecided(
-        &self,
-        boards: impl Iterator<Item = (Board, PieceSet)>,
-        target: Score,
-        has_tables: bool,
-    ) -> Result<Option<Vec<Reply>>, FileError> {
-        let mut replies: Vec<Reply> = Vec::with_capacity(16);
-        for (board, safe) in boards {
-            match if safe.is_empty() { Some(false) } else { settled_by_distance(board.empty().len(), target) } {
-                Some(true) => return Ok(None),
-                Some(false) => continue,
-                None => {}
+    /// Lists each gift's distinct replies that could reach `target`, and returns how many each has. A gift is left out
+    /// if a reply is sure to reach it.
+    fn list_replies(&self, board: Board, gifts: PieceSet, target: Score, replies: &mut Vec<Reply>) -> Vec<usize> {
+        let (threats, settled) = (Threats::of(board, self.rules), settled_by_distance(board.empty().len() - 1, target));
+        let list = |piece| {
+            let first = replies.len();
+            for square in board.empty() {
+                let (board, safe) = (board.with(square, piece), threats.safe_after(square, piece));
+                match if safe.is_empty() { Some(false) } else { settled } {
+                    Some(true) => return None,
+                    Some(false) => continue,
+                    None => {}
+                }
+                let key = Canonical::of(board, self.rules).key;
+                if replies[first..].iter().all(|reply| reply.key != key) {
+                    replies.push(Reply { board, safe, key });
+                }
             }
-            let canonical = Canonical::of(board, self.rules);
-            if replies.iter().all(|reply| reply.canonical.key != canonical.key) {
-                self.memo_for(board.placed()).inspect(|memo| memo.prefetch(canonical.key));
-                replies.push(Reply { board, safe, canonical });
-            }
-        }
-        let mut undecided = Vec::with_capacity(replies.len());
-        for reply in replies {
-            let row = if has_tables { self.tables.row(self.rules, reply.board, &reply.canonical)? } else { None };
-            let empty = reply.board.empty().len();
-            let from_table = row.map(|row| from_value(row.best_gift(empty), empty) >= target);
-            match from_table.or_else(|| self.remembered(reply.canonical.key, target)) {
-                Some(true) => return Ok(None),
-                Some(false) => {}
-                None => undecided.push(reply),
-            }
-        }
-        Ok(Some(undecided))
+            Some(replies.len() - first)
+        };
+        gifts.filter_map(list).collect()
     }
 
-    fn most_forcing_first<'r>(&self, replies: &'r [Reply]) -> Vec<&'r Reply> {
-        let mut ordered: Vec<&Reply> = replies.iter().collect();
-        ordered.sort_by_cached_key(|reply| {
-            let threats = Threats::of(reply.board, self.rules);
-            reply.safe.map(|gift| threats.effort(gift)).min().map(|least| least + 2 * reply.safe.len())
-        });
-        ordered
+    /// The replies that still need a search, the likeliest first; `None` if one is known to reach `target`.
+    fn undecided<'r>(
+        &self,
+        replies: &'r mut [Reply],
+        target: Score,
+        has_tables: bool,
+    ) -> Result<Option<&'r [Reply]>, FileError> {
+        let mut count = 0;
+        for index in 0..replies.len() {
+            let Reply { board, key, .. } = replies[index];
+            let value = if has_tables { self.tables.probe(&Position::trusted(board, None, self.rules))? } else { None };
+            let from_table = value.map(|value| from_value(value, board.empty().len()) >= target);
+            match from_table.or_else(|| self.remembered(key, target)) {
+                Some(true) => return Ok(None),
+                Some(false) => {}
+                None => {
+                    replies.swap(count, index);
+                    count += 1;
+                }
+            }
+        }
+        // Ties go by key, so that parents with a child in common tend to choose it.
+        replies[..count].sort_by_cached_key(|reply| (self.expected_effort(reply), reply.key));
+        Ok(Some(&replies[..count]))
+    }
+
+    /// A reply that leaves few gifts, one of them forcing, is both likelier to hold and cheaper to prove.
+    fn expected_effort(&self, reply: &Reply) -> usize {
+        // So close to the kernel, looking ahead costs more than it saves.
+        if reply.board.placed() >= MEMO_PLACED {
+            return reply.safe.len();
+        }
+        let threats = Threats::of(reply.board, self.rules);
+        reply.safe.map(|gift| threats.effort(gift)).min().unwrap_or(0) + 2 * reply.safe.len()
     }
 
     fn remembered(&self, key: Key, target: Score) -> Option<bool> {
@@ -116,11 +136,11 @@ impl Opening<'_> {
 
     fn search(&self, reply: &Reply, target: Score) -> Result<bool, FileError> {
         // A sibling's search may have settled it since the first look.
-        if let Some(holds) = self.remembered(reply.canonical.key, target) {
+        if let Some(holds) = self.remembered(reply.key, target) {
             return Ok(holds);
         }
         let holds = self.reaches(reply.board, reply.safe, target)?;
-        self.memo_for(reply.board.placed()).inspect(|memo| memo.record(reply.canonical.key, target, holds));
+        self.memo_for(reply.board.placed()).inspect(|memo| memo.record(reply.key, target, holds));
         Ok(holds)
     }
 
