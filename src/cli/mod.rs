@@ -4,6 +4,7 @@ mod analyze;
 mod arena;
 mod batch;
 mod bot;
+mod bench;
 #[cfg(feature = "pipeline")]
 mod build;
 mod canonical;
@@ -84,6 +85,7 @@ commands! {
     ExportShards => export,
     Index => index,
     Verify => verify,
+    Bench => bench,
     Completions => completions,
 }
 

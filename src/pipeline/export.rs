@@ -21,6 +21,9 @@ const OPEN_FILES: usize = 400;
 
 /// Merges every depth of the databases, or one, into shards. There must be at least one database.
 pub(crate) fn export(databases: &[PathBuf], out: &Path, depth: Option<u8>) -> Result<Vec<Coverage>, JobError> {
+    // RocksDB keeps some files of each database open whatever it is told, so hundreds need more. If the system says
+    // no, the open that fails will say so.
+    rlimit::increase_nofile_limit(OPEN_FILES as u64 + 32 * databases.len() as u64).ok();
     let stores = databases.iter().map(|folder| Store::read(folder, OPEN_FILES / databases.len()));
     let stores = stores.collect::<Result<Vec<_>, _>>()?;
     let (first, rules) = (&stores[0], stores[0].ledger.rules);

@@ -6,6 +6,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use rocksdb::{
@@ -70,8 +71,9 @@ fn options(open_files: usize) -> Options {
     // Reads are scans, so large blocks with few restart points are both smallest and fastest.
     blocks.set_block_size(64 << 10);
     blocks.set_block_restart_interval(256);
-    // With the indexes inside it, this cache bounds the memory however many files there are.
-    blocks.set_block_cache(&Cache::new_lru_cache(4 << 20));
+    // With the indexes inside it, one cache bounds the memory however many files and databases there are.
+    static CACHE: LazyLock<Cache> = LazyLock::new(|| Cache::new_lru_cache(8 << 20));
+    blocks.set_block_cache(&CACHE);
     blocks.set_cache_index_and_filter_blocks(true);
     let mut options = Options::default();
     options.set_block_based_table_factory(&blocks);

@@ -1,6 +1,7 @@
 //! Symmetry: the maps that leave the game unchanged, canonical boards, and the work units that they fall into.
 
 mod canonical;
+mod copies;
 mod layer;
 mod maps;
 mod orbits;

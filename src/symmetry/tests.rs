@@ -7,20 +7,12 @@ use super::{
     *,
 };
 use crate::{
-    game::{Board, Piece, Position, Rules, Square},
+    game::{Position, Rules},
     testing::{any_game, cases, naive_value},
 };
 
-fn transformed(position: Position, squares: &Map, pieces: &Map) -> Position {
-    let piece = |piece: Piece| Piece::new(pieces.of(piece.index() as u8)).unwrap();
-    let board = position.board().occupied().fold(Board::default(), |board, square| {
-        board.with(Square::new(squares.of(square.index() as u8)).unwrap(), piece(position.board().on(square)))
-    });
-    Position::trusted(board, position.hand().map(piece), position.rules())
-}
-
 fn copies(position: Position) -> impl Iterator<Item = Position> {
-    let with_pieces = move |squares| piece_maps().iter().map(move |pieces| transformed(position, squares, pieces));
+    let with_pieces = move |squares| piece_maps().iter().map(move |pieces| position.transformed(squares, pieces));
     square_maps(position.rules()).iter().flat_map(with_pieces)
 }
 

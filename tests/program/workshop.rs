@@ -1,0 +1,70 @@
+//! A scratch folder to run the pipeline in.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use tempfile::TempDir;
+
+use crate::support::{Outcome, command, finish};
+
+pub struct Workshop(TempDir);
+
+impl Workshop {
+    pub fn new() -> Workshop {
+        Workshop(TempDir::new().unwrap())
+    }
+
+    /// With copies of the `rocks`, `shards` and `tables` that a stored format's first release wrote.
+    pub fn with_fixtures(version: &str) -> Workshop {
+        let workshop = Workshop::new();
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(version);
+        for folder in ["rocks", "shards", "tables"] {
+            fs::create_dir(workshop.path(folder)).unwrap();
+            for entry in fs::read_dir(fixtures.join(folder)).unwrap().map(Result::unwrap) {
+                fs::copy(entry.path(), workshop.path(folder).join(entry.file_name())).unwrap();
+            }
+        }
+        workshop
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The words of `line` are the arguments.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = command(&line.split(' ').collect::<Vec<_>>());
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Outcome {
+        self.feed(line, "")
+    }
+
+    pub fn feed(&self, line: &str, input: &str) -> Outcome {
+        finish(&mut self.command(line), input.as_bytes())
+    }
+
+    /// A folder's files by name.
+    pub fn contents(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let entries = fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
+        entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
+    }
+
+    /// The name of a folder's first file with this in its name.
+    pub fn file(&self, folder: &str, pattern: &str) -> String {
+        self.contents(folder).into_keys().find(|name| name.contains(pattern)).unwrap()
+    }
+
+    pub fn edit(&self, folder: &str, name: &str, change: impl FnOnce(&mut Vec<u8>)) {
+        let path = self.path(folder).join(name);
+        let mut bytes = fs::read(&path).unwrap();
+        change(&mut bytes);
+        fs::write(path, bytes).unwrap();
+    }
+}
