@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 
 use proptest::{prelude::*, test_runner::RngSeed};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use crate::game::{Game, Move, Position, Rules, Status, Value};
 
@@ -53,4 +55,26 @@ pub fn known_values(file: &str, rules: Rules) -> Vec<(Position, String)> {
     let text = std::fs::read_to_string(format!("{}/tests/positions/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let rows = text.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect::<Vec<_>>());
     rows.map(|row| (Position::parse(row[0], rules).unwrap(), row[1].to_owned())).collect()
+}
+
+/// Copies of `valid` with a few seeded edits each: as many as `QUARTOBASE_FUZZ_ROUNDS` says, or 500.
+pub fn mutants(valid: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let rounds = std::env::var("QUARTOBASE_FUZZ_ROUNDS").map_or(500, |text| text.parse().unwrap());
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    (0..rounds).map(move |_| {
+        let mut bytes = valid.to_vec();
+        for _ in 0..random.random_range(1..=3) {
+            let start = random.random_range(0..=bytes.len());
+            let end = bytes.len().min(start + random.random_range(0..=2));
+            let from = random.random_range(0..valid.len());
+            let patch = match random.random_range(0..4) {
+                0 => vec![],
+                1 => vec![random.random()],
+                2 => vec![valid[from]],
+                _ => valid[from..].iter().copied().take(random.random_range(1..=12)).collect(),
+            };
+            bytes.splice(start..end, patch);
+        }
+        bytes
+    })
 }

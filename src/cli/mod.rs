@@ -3,8 +3,8 @@
 mod analyze;
 mod arena;
 mod batch;
-mod bot;
 mod bench;
+mod bot;
 #[cfg(feature = "pipeline")]
 mod build;
 mod canonical;

@@ -7,3 +7,6 @@ mod review;
 pub use analysis::{Analysis, MoveValue};
 pub use oracle::{Engine, EngineBuilder};
 pub use review::ReviewedMove;
+
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{any_game, cases};
+use crate::testing::{any_game, cases, mutants};
 
 fn refusal(text: &str) -> String {
     text.parse::<Position>().unwrap_err().to_string()
@@ -91,5 +91,20 @@ proptest! {
         legal.retain(|&turn| position.play(turn).is_ok_and(|next| next.hand().is_some() || next.status() != Status::Ongoing));
         legal.sort();
         prop_assert_eq!(position.moves(), legal);
+    }
+}
+
+#[test]
+fn fuzz_positions_and_games() {
+    for valid in ["\"8.../.3../_-../...C:5\" # é", "1. :8, 2. a1:3 b2:c d4 :5", "start moves :0 a1:1 b1:2 c1:3 d1"] {
+        assert!(valid.parse::<Game>().is_ok());
+        for mutant in mutants(valid.as_bytes()) {
+            for rules in Rules::ALL {
+                match Game::parse(&String::from_utf8_lossy(&mutant), rules) {
+                    Ok(game) => assert_eq!(Game::parse(&game.to_string(), rules), Ok(game)),
+                    Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+                }
+            }
+        }
     }
 }

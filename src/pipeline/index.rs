@@ -17,7 +17,7 @@ pub(crate) fn index(folder: &Path, out: &Path, depth: Option<u8>) -> Result<Vec<
     layers
         .map(|layer| {
             publisher.publish(layer, &shards.units(layer), |units: &[Unit]| {
-                let records = units.iter().map(|&unit| Ok((unit, shards.records(layer, unit)?)));
+                let records = units.iter().map(|&unit| Ok((unit, shards.whole_unit(layer, unit)?)));
                 encode_block(layer, &records.collect::<Result<Vec<_>, FileError>>()?).at(folder)
             })
         })

@@ -32,3 +32,6 @@ pub(crate) use {
     part::Part,
     solve::{LEAST_MEMORY, Solve},
 };
+
+#[cfg(test)]
+mod tests;

@@ -122,6 +122,14 @@ impl Shards {
         let records = decode_unit(layer, unit, self.section(place).boards, file.read(place.1)?);
         records.ok_or(Cause::Corrupt("a unit's records are malformed")).at(&file.path)
     }
+
+    /// [`Shards::records`], checked to be the unit's very boards: a table would answer for a missing one all the same.
+    pub(super) fn whole_unit(&self, layer: Layer, unit: Unit) -> Result<Vec<Record>, FileError> {
+        let records = self.records(layer, unit)?;
+        let is_whole = records.iter().map(|record| record.arrangement).eq(unit.arrangements(layer.rules));
+        let path = &self.files[self.places[&layer][&unit].0].path;
+        is_whole.then_some(records).ok_or(Cause::Corrupt("a unit has other boards than its own")).at(path)
+    }
 }
 
 pub(super) fn mixed_rules(path: &Path, rules: Rules, other: &Path, other_rules: Rules) -> FileError {

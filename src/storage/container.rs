@@ -203,3 +203,17 @@ impl ContainerWriter {
         self.file.commit()
     }
 }
+
+/// Mends the lengths and checksums of a damaged copy of a `valid` file of one section, so that a fuzzer gets past them.
+#[cfg(test)]
+pub(crate) fn reseal(mut file: Vec<u8>, valid: &[u8]) -> Vec<u8> {
+    let section_end = read_directory(valid).unwrap()[0].bytes.end;
+    let (start, trailer) = (section_end + file.len() - valid.len(), file.len() - TRAILER_BYTES);
+    let section = file.get(HEADER_BYTES..start).unwrap_or_default();
+    let (length, checksum) = (section.len() as u32, xxh3_64(section));
+    file[start..][..4].copy_from_slice(&length.to_le_bytes());
+    file[start + 8..][..8].copy_from_slice(&checksum.to_le_bytes());
+    let checksum = directory_checksum(&file[..HEADER_BYTES], &file[start..trailer]);
+    file.splice(trailer.., [(start as u64).to_le_bytes(), checksum.to_le_bytes()].concat());
+    file
+}

@@ -7,6 +7,8 @@ mod folder;
 mod mapping;
 
 pub(crate) use atomic::{AtomicFile, is_temporary};
+#[cfg(test)]
+pub(crate) use container::reseal;
 pub(crate) use container::{Container, ContainerWriter, Kind, Section};
 pub use error::FileError;
 pub(crate) use error::{At, Cause};

@@ -11,6 +11,9 @@ use tempfile::TempDir;
 
 use crate::support::{Outcome, command, finish};
 
+/// Two small units, of 8,580 boards together.
+pub const SMALL_PART: &str = "--depth 10 --part 15009/20000";
+
 pub struct Workshop(TempDir);
 
 impl Workshop {
@@ -21,14 +24,24 @@ impl Workshop {
     /// With copies of the `rocks`, `shards` and `tables` that a stored format's first release wrote.
     pub fn with_fixtures(version: &str) -> Workshop {
         let workshop = Workshop::new();
-        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(version);
         for folder in ["rocks", "shards", "tables"] {
-            fs::create_dir(workshop.path(folder)).unwrap();
-            for entry in fs::read_dir(fixtures.join(folder)).unwrap().map(Result::unwrap) {
-                fs::copy(entry.path(), workshop.path(folder).join(entry.file_name())).unwrap();
-            }
+            workshop.copy(&format!("tests/fixtures/{version}/{folder}"), folder, "");
         }
         workshop
+    }
+
+    /// Copies the built-in tables whose names start with `prefix`.
+    pub fn copy_shipped(&self, folder: &str, prefix: &str) {
+        self.copy("data", folder, prefix);
+    }
+
+    fn copy(&self, source: &str, folder: &str, prefix: &str) {
+        fs::create_dir_all(self.path(folder)).unwrap();
+        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(source)).unwrap().map(Result::unwrap) {
+            if entry.file_name().to_str().unwrap().starts_with(prefix) {
+                fs::copy(entry.path(), self.path(folder).join(entry.file_name())).unwrap();
+            }
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -1,0 +1,71 @@
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+
+use super::Engine;
+use crate::{
+    game::{Move, Position, Status, Value},
+    testing::{any_game, cases},
+};
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::new);
+
+fn placements(line: &[Move]) -> usize {
+    line.iter().filter(|turn| turn.square().is_some()).count()
+}
+
+fn check_analysis(position: Position) {
+    let analysis = ENGINE.analyze(&position).unwrap();
+    assert_eq!(analysis.value, ENGINE.value(&position).unwrap(), "{position}");
+    assert!(analysis.moves.is_sorted_by_key(|valued| (std::cmp::Reverse(valued.value), valued.turn)));
+    assert_eq!(analysis.moves.len(), position.moves().len());
+    assert_eq!(analysis.line.first(), analysis.moves.first().map(|valued| &valued.turn));
+
+    for valued in &analysis.moves {
+        let (keeps_turn, placed) = (valued.turn.gift().is_none(), placements(&[valued.turn]) as u8);
+        let expected = match ENGINE.value(&position.play(valued.turn).unwrap()).unwrap() {
+            Value::Draw => Value::Draw,
+            Value::Win(left) if !keeps_turn => Value::Loss(left + placed),
+            Value::Win(left) | Value::Loss(left) => Value::Win(left + placed),
+        };
+        assert_eq!(valued.value, expected, "{position} {}", valued.turn);
+    }
+
+    let end = analysis.line.iter().fold(position, |position, &turn| position.play(turn).unwrap());
+    match analysis.value {
+        Value::Draw => assert_eq!(end.status(), Status::Drawn),
+        Value::Win(left) | Value::Loss(left) => {
+            assert_eq!((end.status(), placements(&analysis.line)), (Status::Won, left.into()));
+            // Each move of the line but the last passes the turn.
+            assert_eq!(analysis.line.len() % 2 == 1 || left == 0, analysis.value > Value::Draw);
+        }
+    }
+}
+
+#[test]
+fn wins_rank_fastest_first_and_losses_slowest_first() {
+    let values = |text: &str| {
+        let mut values: Vec<Value> =
+            ENGINE.moves(&text.parse().unwrap()).unwrap().iter().map(|valued| valued.value).collect();
+        values.dedup();
+        values
+    };
+    assert!(matches!(values(".8.e/73../.59./b4.1:a")[..], [Value::Win(1), Value::Win(3..), ..]));
+    assert!(matches!(values(".eb./5.4./1a76/..f.:0")[..], [Value::Loss(6), .., Value::Loss(2)]));
+}
+
+proptest! {
+    #![proptest_config(cases(16))]
+
+    #[test]
+    fn every_position_of_a_game_agrees_with_its_moves(game in any_game(17..=17)) {
+        // An opening that no table covers takes minutes.
+        let is_quick = |position: &Position| position.board().placed() >= 5 || ENGINE.tables().has_boards(position.rules(), 5);
+        for (position, turn) in game.steps().filter(|(position, _)| is_quick(position)) {
+            check_analysis(position);
+            if let Some(square) = turn.square() {
+                check_analysis(position.after(Move::Place(square)));
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The pipeline when its inputs or its disk are at fault.
+
+use std::{fs, process::Command};
+
+use crate::{
+    support::{BINARY, finish, piped},
+    workshop::{SMALL_PART, Workshop},
+};
+
+type Damage = (fn(&mut Vec<u8>), &'static str);
+
+const DAMAGE: [Damage; 8] = [
+    (|bytes| bytes.truncate(bytes.len() - 1), "truncated"),
+    (|bytes| bytes.truncate(bytes.len() / 2), "truncated"),
+    (Vec::clear, "truncated"),
+    (|bytes| bytes[0] ^= 1, "not a quartobase"),
+    (|bytes| bytes[8] = 9, "unknown format version 9"),
+    (|bytes| bytes[10] ^= 1, "directory fails its checksum"),
+    (|bytes| bytes[1000] ^= 4, "a section fails its checksum"),
+    (|bytes| *bytes.iter_mut().nth_back(20).unwrap() ^= 1, "directory fails its checksum"),
+];
+
+#[test]
+fn a_damaged_table_is_named_and_never_answers() {
+    for (damage, cause) in DAMAGE {
+        let shop = Workshop::with_fixtures("v1");
+        let (name, known) = (shop.file("tables", "d10"), shop.run("dump --depth 10 --tables tables").ok());
+        shop.edit("tables", &name, damage);
+        let out = shop.feed("eval --tables tables", known.lines().next().unwrap()).fails(1, &[&name, cause]);
+        assert!(["", "?\terror\n"].contains(&out.as_str()), "{out}");
+        assert_eq!(shop.run("dump --depth 10 --tables tables").fails(1, &[&name, cause]), "");
+        shop.run("verify --tables tables").fails(1, &[&name, cause]);
+        shop.run("index --shards shards --out tables").fails(1, &[&name, cause]);
+    }
+}
+
+#[test]
+fn a_damaged_shard_is_named_and_makes_no_table() {
+    for (damage, cause) in DAMAGE {
+        let shop = Workshop::with_fixtures("v1");
+        let name = shop.file("shards", "d10");
+        shop.edit("shards", &name, damage);
+        assert_eq!(shop.run("dump --shards shards --depth 10").fails(1, &[&name, cause]), "");
+        shop.run("merge --db rocks --out shards").fails(1, &[&name, cause]);
+        fs::create_dir(shop.path("out")).unwrap();
+        shop.run("index --shards shards --out out").fails(1, &[&name, cause]);
+        assert!(shop.contents("out").keys().all(|name| !name.contains("d10")));
+    }
+}
+
+#[test]
+fn a_damaged_database_is_named_and_exports_nothing() {
+    let damaged = |pattern: &str, damage: fn(&mut Vec<u8>), cause: &str| {
+        let shop = Workshop::with_fixtures("v1");
+        let name = shop.file("rocks", pattern);
+        shop.edit("rocks", &name, damage);
+        shop.run("merge --db rocks --out out --depth 10").fails(1, &[&name, cause]);
+        assert!(!shop.path("out").exists() || shop.contents("out").is_empty());
+    };
+    damaged("11.sst", |bytes| bytes[40_000] ^= 1, "checksum");
+    damaged("11.sst", |bytes| bytes.truncate(5000), "size mismatch");
+    damaged(".json", |bytes| *bytes = br#"{"version": 9}"#.to_vec(), "unknown format version 9");
+    damaged(".json", |bytes| bytes.truncate(20), "corrupt");
+}
+
+#[test]
+fn a_folder_that_is_not_ours_is_left_alone() {
+    let shop = Workshop::new();
+    fs::create_dir(shop.path("thesis")).unwrap();
+    fs::write(shop.path("thesis/LOG"), "mine").unwrap();
+    for line in [&format!("solve --db thesis {SMALL_PART}"), "status --db thesis", "merge --db thesis --out out"] {
+        shop.run(line).fails(1, &["thesis: not a quartobase database"]);
+    }
+    shop.run("index --shards thesis --out out").fails(1, &["thesis: there are no .shard files"]);
+    shop.run("eval --tables thesis start").fails(1, &["thesis: there are no .table files"]);
+    shop.run("eval --tables nowhere start").fails(1, &["nowhere: No such file"]);
+    assert_eq!(shop.contents("thesis").into_iter().collect::<Vec<_>>(), [("LOG".to_owned(), b"mine".to_vec())]);
+}
+
+#[test]
+fn rules_never_mix() {
+    let shop = Workshop::with_fixtures("v1");
+    shop.run("solve --db rocks --rules squares").fails(1, &["rocks: this database is for the classic rules"]);
+    shop.run("solve --db other --rules squares --depth 10 --part 2/50000").ok();
+    shop.run("merge --db rocks --db other --out out").fails(1, &["other: mixed rules"]);
+    shop.run("merge --db other --out shards").fails(1, &["other: mixed rules"]);
+    shop.run("index --shards shards --out out --rules squares").fails(1, &["shards: this is for the classic rules"]);
+}
+
+#[test]
+fn a_write_that_fails_is_named_and_loses_nothing() {
+    let shop = Workshop::new();
+    // A limit on file size fails a write as a full disk does, and needs no privileges.
+    let with_small_files = |kib: u32, line: &str| {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", &format!("trap '' XFSZ; ulimit -f {kib}; exec \"$0\" {line}"), BINARY]);
+        finish(piped(shell.current_dir(shop.path(""))), b"")
+    };
+    let solve = "solve --db rocks --depth 10 --part 2/20000";
+    for (kib, line, file) in [
+        (150, solve, "rocks/"),
+        (4, "merge --db rocks --out shards", ".shard"),
+        (4, "index --shards shards --out tables", ".table"),
+    ] {
+        with_small_files(kib, line).fails(1, &[file, "File too large"]);
+        shop.run(line).ok();
+    }
+    shop.run("build --depth 10 --part 2/20000 --work work --out expected").ok();
+    assert!(
+        shop.contents("tables") == shop.contents("expected") && shop.contents("shards") == shop.contents("work/shards")
+    );
+}
+
+#[test]
+fn bad_usage_exits_with_2() {
+    let shop = Workshop::new();
+    for (flags, cause) in [
+        ("--part 0/3", "from 1 to N"),
+        ("--part 4/3", "from 1 to N"),
+        ("--memory lots", "like 512M"),
+        ("--memory 1M", "the least is 128M"),
+        ("--depth 11", "0..=10"),
+        ("--threads 0", "1..=1024"),
+    ] {
+        shop.run(&format!("solve --db rocks {flags}")).fails(2, &[cause]);
+    }
+    assert!(!shop.path("rocks").exists());
+}
