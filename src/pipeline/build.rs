@@ -11,7 +11,7 @@ use super::{JobError, Ledger, Part, Shards, Solve, export, index, stop::unless_s
 use crate::{
     game::Rules,
     progress::note,
-    storage::{At, Cause, Container, FileError, Lock},
+    storage::{At, Cause, Container, FileError, Lock, temporary},
     symmetry::Layer,
     table::Tables,
 };
@@ -91,7 +91,7 @@ impl Build<'_> {
         let work =
             self.work.join(format!("{}-d{}-part-{}", layer.rules, layer.depth, part.to_string().replace('/', "-of-")));
         // Renamed before it is removed, so that a kill never leaves half a database under the real name.
-        let dropped = self.work.join("dropped.quartobase-tmp");
+        let dropped = temporary(&self.work.join("dropped"));
         self.steps(&work, layer, part)?;
         fs::remove_dir_all(&dropped).ok();
         if work.exists() {

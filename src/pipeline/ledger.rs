@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Part;
 use crate::{
     game::Rules,
-    storage::{At, AtomicFile, Cause, FileError, entries, is_temporary},
+    storage::{At, AtomicFile, Cause, FileError, is_vacant},
     symmetry::Layer,
 };
 
@@ -57,10 +57,11 @@ impl Ledger {
         match fs::read(&path) {
             Ok(bytes) => Ledger::parse(&bytes).map(Some).at(&path),
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                let is_litter =
-                    |path: &Path| is_temporary(path) || path.ends_with("lost+found") || path.ends_with(".DS_Store");
-                let is_empty = entries(folder)?.iter().all(|path| is_litter(path));
-                if is_empty { Ok(None) } else { Err(Cause::Foreign("database, and not empty").at(folder)) }
+                if is_vacant(folder)? {
+                    Ok(None)
+                } else {
+                    Err(Cause::Foreign("database, and not empty").at(folder))
+                }
             }
             Err(error) => Err(error).at(&path),
         }

@@ -11,6 +11,7 @@ mod ledger;
 mod part;
 mod publish;
 mod referee;
+mod runs;
 mod shard;
 #[cfg(feature = "pipeline")]
 mod solve;

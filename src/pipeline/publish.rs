@@ -13,10 +13,13 @@ use indicatif::{HumanBytes, HumanCount};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::stop::{JobError, unless_stopped};
+use super::{
+    runs::runs,
+    stop::{JobError, unless_stopped},
+};
 use crate::{
     progress::Progress,
-    storage::{At, Container, ContainerWriter, FileError, Kind, Lock, entries, files_of, is_temporary},
+    storage::{At, Container, ContainerWriter, FileError, Kind, Lock, files_of, remove_temporaries},
     symmetry::{Layer, Unit},
 };
 
@@ -27,26 +30,16 @@ pub(super) type SizedUnit = (Unit, u32);
 fn limits(kind: Kind) -> (u64, u64) {
     match kind {
         Kind::Shard => (0, 2_000_000),
-        Kind::Table => (500_000, 8_000_000),
+        Kind::Table => (250_000, 8_000_000),
     }
 }
 
-/// Cuts the units into runs of at most `limit` boards. With no room at all, each unit is alone.
-fn runs(mut units: &[SizedUnit], limit: u64) -> Vec<&[SizedUnit]> {
-    let mut runs = Vec::new();
-    while !units.is_empty() {
-        let mut boards = 0;
-        let fitting = units.iter().take_while(|(_, size)| {
-            boards += u64::from(*size);
-            boards <= limit && limit > 0
-        });
-        runs.extend(units.split_off(..fitting.count().max(1)));
-    }
-    runs
+fn size(&(_, boards): &SizedUnit) -> u64 {
+    boards.into()
 }
 
 fn boards(units: &[SizedUnit]) -> u64 {
-    units.iter().map(|&(_, boards)| u64::from(boards)).sum()
+    units.iter().map(size).sum()
 }
 
 /// How much of a layer a folder holds.
@@ -76,9 +69,7 @@ pub(super) struct Publisher {
 impl Publisher {
     pub fn open(kind: Kind, folder: &Path) -> Result<Publisher, FileError> {
         let lock = Lock::exclusive(folder)?;
-        for path in entries(folder)?.into_iter().filter(|path| is_temporary(path)) {
-            fs::remove_file(&path).at(&path)?;
-        }
+        remove_temporaries(folder)?;
         Ok(Publisher { kind, folder: folder.to_owned(), _lock: lock })
     }
 
@@ -109,7 +100,7 @@ impl Publisher {
         kept.par_iter().filter(|file| file.units().any(is_given)).try_for_each(Container::check_sections)?;
 
         let progress = Progress::new(format!("{}s of {layer}", self.kind.noun()), boards(units), "boards");
-        let mut plan = runs(units, limits(self.kind).1);
+        let mut plan = runs(units, limits(self.kind).1, size);
         plan.retain(|run| !run.iter().all(|(unit, _)| elsewhere.contains(unit)));
         // An empty part still leaves a file, so that the next step finds its input.
         plan.extend((units.is_empty() && kept.is_empty()).then_some(units));
@@ -147,7 +138,7 @@ impl Publisher {
             progress.advance(boards(run));
             Ok((units, boards(run) as u32, bytes))
         };
-        let sections = runs(units, limits(self.kind).0).into_par_iter().with_max_len(1).map(section);
+        let sections = runs(units, limits(self.kind).0, size).into_par_iter().with_max_len(1).map(section);
         let sections: Vec<_> = sections.collect::<Result<_, JobError>>()?;
         let mut writer = ContainerWriter::create(self.kind, layer, path)?;
         for (units, boards, bytes) in sections {

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::{
     Part,
     ledger::{Job, Tally},
+    runs::take_run,
     stop::{JobError, unless_stopped},
     store::Store,
 };
@@ -30,9 +31,9 @@ use crate::{
 pub(crate) const LEAST_MEMORY: u64 = 128 << 20;
 /// A batch is what a `kill -9` can lose.
 const BATCH_TIME: Duration = Duration::from_secs(1);
-const BATCH_BOARDS_PER_THREAD: u64 = 250_000;
+const BATCH_BOARDS_PER_THREAD: u64 = 400_000;
 /// A board's record in the batch being solved, the one queued and the one being written, and its work in progress.
-const MEMORY_PER_BOARD: u64 = 128;
+const MEMORY_PER_BOARD: u64 = 96;
 /// The shared memo gains little past this.
 const MEMO_PER_BOARD: u64 = 4096;
 const LEAST_MEMO: u64 = 256 << 20;
@@ -149,18 +150,15 @@ impl Workers {
     /// Batches go in unit order, so their files never overlap and RocksDB has nothing to compact.
     fn solve_all(&self, mut units: &[Unit], most_boards: u64, sender: Sender<Batch>) -> Result<(), JobError> {
         let mut budget = 0;
-        while !units.is_empty() {
-            let (mut count, mut boards) = (0, 0);
-            while count < units.len() && (count == 0 || boards < budget) {
-                boards += units[count].estimated_boards(self.layer.rules);
-                count += 1;
-            }
+        let estimate = |unit: &Unit| unit.estimated_boards(self.layer.rules);
+        while let Some(run) = take_run(&mut units, budget, estimate) {
+            let boards: u64 = run.iter().map(estimate).sum();
             let started = Instant::now();
             let unit_or_stop = |&unit: &Unit| unless_stopped().is_ok().then(|| self.solve_unit(unit));
-            let batch: Batch =
-                units[..count].par_iter().with_max_len(1).filter_map(unit_or_stop).collect::<Result<_, _>>()?;
+            let batch: Batch = run.par_iter().with_max_len(1).filter_map(unit_or_stop).collect::<Result<_, _>>()?;
             let in_time = boards as f64 * BATCH_TIME.div_duration_f64(started.elapsed());
-            (units, budget) = (&units[count..], (in_time as u64).min(most_boards).min(8 * boards));
+            // The next batch is sized by this one's speed, but a few easy boards must not make it huge.
+            budget = (in_time as u64).min(most_boards).min(8 * boards.max(budget));
             if !batch.is_empty() && sender.send(batch).is_err() {
                 break;
             }

@@ -4,11 +4,11 @@
 //! arrive whole, in SST files whose ingestion is atomic and synced, so a marker is never without its records.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::LazyLock,
 };
 
+use rayon::prelude::*;
 use rocksdb::{
     BlockBasedOptions, Cache, DB, DBCompressionType, DBRawIterator, IngestExternalFileOptions, Options, SstFileWriter,
 };
@@ -16,16 +16,18 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     ledger::Ledger,
+    runs::runs,
     shard::{encode_unit, read_row, row_bytes},
 };
 use crate::{
     game::Rules,
-    storage::{At, Cause, FileError, Lock},
+    storage::{At, Cause, FileError, Lock, remove_temporaries, temporary},
     symmetry::{Layer, Unit},
     table::Record,
 };
 
-const INCOMING_FILE: &str = "incoming.quartobase-tmp";
+/// One thread writes each SST file, so a large batch makes several.
+const BOARDS_PER_FILE: u64 = 200_000;
 const WRITER_OPEN_FILES: usize = 128;
 
 impl From<rocksdb::Error> for Cause {
@@ -96,7 +98,7 @@ impl Store {
             );
         }
         ledger.write(folder)?;
-        fs::remove_file(folder.join(INCOMING_FILE)).ok();
+        remove_temporaries(folder)?;
         let mut options = options(WRITER_OPEN_FILES);
         options.create_if_missing(true);
         let db = DB::open_cf_with_opts(&options, folder, families(folder, &ledger, &options)?).at(folder)?;
@@ -160,22 +162,23 @@ impl Store {
 
     /// Adds whole units, in ascending order: all of them or none. There must be at least one.
     pub fn commit(&mut self, layer: Layer, units: &[(Unit, Vec<Record>)]) -> Result<(), FileError> {
-        let path = self.folder.join(INCOMING_FILE);
-        let outcome = write_sst(&self.options, &path, layer, units)
-            .at(&path)
-            .and_then(|()| self.ingest(layer, &path).at(&self.folder));
-        fs::remove_file(&path).ok();
-        outcome
+        let files = runs(units, BOARDS_PER_FILE, |(_, records)| records.len() as u64);
+        let written = files.into_par_iter().enumerate().map(|(index, units)| {
+            let path = temporary(&self.folder.join(format!("incoming-{index}")));
+            write_sst(&self.options, &path, layer, units).at(&path).map(|()| path)
+        });
+        let outcome = written.collect::<Result<_, _>>().and_then(|paths| self.ingest(layer, paths).at(&self.folder));
+        outcome.or_else(|error| remove_temporaries(&self.folder).and(Err(error)))
     }
 
-    fn ingest(&mut self, layer: Layer, path: &Path) -> Result<(), Cause> {
+    fn ingest(&mut self, layer: Layer, paths: Vec<PathBuf>) -> Result<(), Cause> {
         let (db, name) = (self.db.as_mut().expect("a store that writes is open"), family(layer));
         if db.cf_handle(&name).is_none() {
             db.create_cf(&name, &self.options)?;
         }
         let mut options = IngestExternalFileOptions::default();
         options.set_move_files(true);
-        Ok(db.ingest_external_file_cf_opts(db.cf_handle(&name).expect("it was just made"), &options, vec![path])?)
+        Ok(db.ingest_external_file_cf_opts(db.cf_handle(&name).expect("it was just made"), &options, paths)?)
     }
 }
 

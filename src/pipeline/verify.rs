@@ -115,7 +115,7 @@ impl Judge<'_> {
     /// One step of the game by the referee, and then the tables. `None` where they do not cover every child.
     fn derive(&self, position: Position) -> Result<Option<Value>, FileError> {
         let referee = Referee::of(&position);
-        let (children, back): (Vec<Option<Position>>, fn(Value) -> Value) = match position.hand() {
+        let (children, back): (Vec<_>, fn(_) -> _) = match position.hand() {
             Some(hand) if referee.wins_with(hand.index()) => return Ok(Some(Value::Win(1))),
             Some(hand) => {
                 (referee.placements(hand.index()).map(|next| next.position()).collect(), Value::before_placing)

@@ -119,8 +119,9 @@ impl<const N: usize> Endgame<N> {
             let even = pieces.even_sizes[0].load::<V>().pick(low) | pieces.even_sizes[1].load::<V>().pick(high);
             let odd = odd & lines.odd_mask.load();
             let families = (odd.low_nibbles() | odd.high_nibbles() | even & lines.even_mask.load()).to_array();
-            for line in 0..LINES_PER_VECTOR - vector {
-                let event = usize::from(lines.first_event[line]) + usize::from(families[line]);
+            // The second vector has nine lines.
+            for (&first, family) in lines.first_event[..LINES_PER_VECTOR - vector].iter().zip(families) {
+                let event = usize::from(first) + usize::from(family);
                 tree = tree | V::Words::load(&self.events[event % 1024]);
             }
         }

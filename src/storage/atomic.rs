@@ -10,8 +10,13 @@ use super::{At, FileError};
 
 const TEMPORARY_EXTENSION: &str = "quartobase-tmp";
 
+/// The name under which a file is written.
+pub(crate) fn temporary(path: &Path) -> PathBuf {
+    path.with_extension(TEMPORARY_EXTENSION)
+}
+
 /// Whether a path is one of our half-written files.
-pub(crate) fn is_temporary(path: &Path) -> bool {
+pub(super) fn is_temporary(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == TEMPORARY_EXTENSION)
 }
 
@@ -24,7 +29,7 @@ pub(crate) struct AtomicFile {
 
 impl AtomicFile {
     pub fn create(path: &Path) -> Result<AtomicFile, FileError> {
-        let temporary = path.with_extension(TEMPORARY_EXTENSION);
+        let temporary = temporary(path);
         let file = BufWriter::new(File::create(&temporary).at(path)?);
         Ok(AtomicFile { path: path.to_owned(), temporary, file })
     }

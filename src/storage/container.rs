@@ -8,7 +8,7 @@ use std::{
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{At, AtomicFile, Cause, Contents, FileError};
+use super::{At, Cause, Contents, FileError, atomic::AtomicFile};
 use crate::{
     game::Rules,
     symmetry::{Layer, Unit},

@@ -3,10 +3,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{At, Cause, FileError, Kind};
+use super::{At, Cause, FileError, Kind, atomic::is_temporary};
 
 /// Everything in a folder, in name order.
-pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let mut paths = fs::read_dir(folder)
         .at(folder)?
         .map(|entry| Ok(entry.at(folder)?.path()))
@@ -23,6 +23,22 @@ pub(crate) fn files_of(kind: Kind, folder: &Path) -> Result<Vec<PathBuf>, FileEr
     Ok(paths)
 }
 
+/// Removes the half-written files of a run that was killed. The caller holds the folder's lock.
+pub(crate) fn remove_temporaries(folder: &Path) -> Result<(), FileError> {
+    entries(folder)?
+        .iter()
+        .filter(|path| is_temporary(path) && path.is_file())
+        .try_for_each(|path| fs::remove_file(path).at(path))
+}
+
+/// Whether a folder holds nothing that anyone could miss.
+#[cfg(feature = "pipeline")]
+pub(crate) fn is_vacant(folder: &Path) -> Result<bool, FileError> {
+    Ok(entries(folder)?
+        .iter()
+        .all(|path| is_temporary(path) || path.ends_with("lost+found") || path.ends_with(".DS_Store")))
+}
+
 /// Keeps other processes out of a folder. It leaves no file behind, and ends with the process, however that ends.
 pub(crate) struct Lock {
     _held: File,
@@ -34,6 +50,7 @@ impl Lock {
         Lock::take(folder, File::try_lock)
     }
 
+    #[cfg(feature = "pipeline")]
     pub fn shared(folder: &Path) -> Result<Lock, FileError> {
         Lock::take(folder, File::try_lock_shared)
     }

@@ -6,11 +6,15 @@ mod error;
 mod folder;
 mod mapping;
 
-pub(crate) use atomic::{AtomicFile, is_temporary};
 #[cfg(test)]
 pub(crate) use container::reseal;
 pub(crate) use container::{Container, ContainerWriter, Kind, Section};
 pub use error::FileError;
 pub(crate) use error::{At, Cause};
-pub(crate) use folder::{Lock, entries, files_of};
+pub(crate) use folder::{Lock, files_of, remove_temporaries};
 pub(crate) use mapping::{AtomicWords, Contents};
+#[cfg(feature = "pipeline")]
+pub(crate) use {
+    atomic::{AtomicFile, temporary},
+    folder::is_vacant,
+};
