@@ -190,8 +190,9 @@ fn parse_piece(text: &str) -> Result<Piece, Malformed> {
 mod tests {
     use serde_json::json;
 
-    use super::{super::mutation::mutants, *};
+    use super::*;
     use crate::game::PieceSet;
+    use crate::testing::mutants;
 
     const FRAMINGS: [Framing; 2] = [Framing::Prefixed, Framing::Bare];
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod ecam;
 pub(crate) mod json;
-#[cfg(test)]
-mod mutation;
 pub(crate) mod twente;
+
+#[cfg(test)]
+mod tests;

@@ -157,7 +157,8 @@ impl Message {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::mutation::mutants, *};
+    use super::*;
+    use crate::testing::mutants;
 
     fn samples() -> Vec<(&'static str, Message)> {
         let play = |text: &str| Message::Move(Action::Play(text.parse().unwrap()));
