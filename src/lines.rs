@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytes;
 /// The longest line or request, in bytes.
 pub(crate) const MAX_LINE: usize = 64 << 10;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("the line is longer than the limit of 64 KiB")]
 pub(crate) struct TooLong;
 

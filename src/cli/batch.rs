@@ -2,79 +2,75 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use crate::{
     game::{Game, Rules, without_comment},
     lines::{Line, Lines},
     progress::note,
+    protocol::json::Refusal,
     storage::FileError,
 };
 
-/// Prints a reply to each input. A bad one gets `refusal`, with its cause on stderr, and makes the whole an error.
-pub(super) fn answer_each(
-    arguments: Vec<String>,
-    rules: Rules,
-    refusal: &str,
-    answer: impl Fn(&Game) -> Result<String, FileError> + Sync,
-) -> Result<()> {
-    let mut batches = Batches { rules, refusal, answer: &answer, refused: 0, noun: "argument" };
-    if arguments.is_empty() {
-        batches.noun = "line";
-        let (mut lines, mut batch) = (Lines::new(io::stdin().lock())?, Vec::new());
+pub(super) struct Batch<'a> {
+    pub rules: Rules,
+    pub answer: &'a (dyn Fn(&Game) -> Result<String, FileError> + Sync),
+    /// What is printed in place of an answer. The cause also goes to stderr, and makes the whole run an error.
+    pub refuse: fn(&Refusal) -> String,
+}
+
+/// What `eval` and its like print for a bad line.
+pub(super) fn refused_row(_: &Refusal) -> String {
+    "?\terror".into()
+}
+
+impl Batch<'_> {
+    /// Reads stdin if there are no arguments.
+    pub fn run(&self, arguments: Vec<String>) -> Result<()> {
+        let (noun, refused) = if arguments.is_empty() {
+            ("line", self.answer_stdin()?)
+        } else {
+            let line = |(number, text): (u64, String)| Line { number, text: Ok(text) };
+            ("argument", self.answer_all("argument", (1..).zip(arguments).map(line).collect())?)
+        };
+        ensure!(refused == 0, "{refused} {noun}(s) could not be answered");
+        Ok(())
+    }
+
+    fn answer_stdin(&self) -> io::Result<u64> {
+        let (mut lines, mut owed, mut refused) = (Lines::new(io::stdin().lock())?, Vec::new(), 0);
         while let Some(line) = lines.next() {
             let mut line = line?;
             line.text = line.text.map(|text| first_column(&text).to_owned());
-            batch.extend((!line.text.as_ref().is_ok_and(String::is_empty)).then_some(line));
+            owed.extend((!line.text.as_ref().is_ok_and(String::is_empty)).then_some(line));
             // Never wait for input with answers owed: the other side may be waiting for them.
             if !lines.is_ready() {
-                batches.answer(std::mem::take(&mut batch))?;
+                refused += self.answer_all("line", std::mem::take(&mut owed))?;
             }
         }
-    } else {
-        let line = |(number, text): (u64, String)| Line { number, text: Ok(text) };
-        batches.answer((1..).zip(arguments).map(line).collect())?;
+        Ok(refused)
     }
-    match batches.refused {
-        0 => Ok(()),
-        count => bail!("{count} {}(s) could not be answered", batches.noun),
+
+    /// Returns how many were refused.
+    fn answer_all(&self, noun: &str, lines: Vec<Line>) -> io::Result<u64> {
+        let answer = |text: &str| -> Result<String, Refusal> { Ok((self.answer)(&Game::parse(text, self.rules)?)?) };
+        let reply = |line: &Line| line.text.as_deref().map_err(|&too_long| too_long.into()).and_then(answer);
+        let replies: Vec<_> = lines.par_iter().with_max_len(16).map(reply).collect();
+        let (mut text, mut refused) = (String::new(), 0);
+        for (line, reply) in lines.iter().zip(replies) {
+            text += &reply.unwrap_or_else(|refusal| {
+                refused += 1;
+                note!("{noun} {}: {}", line.number, refusal.error);
+                (self.refuse)(&refusal)
+            });
+            text.push('\n');
+        }
+        let mut out = io::stdout().lock();
+        out.write_all(text.as_bytes()).and_then(|()| out.flush()).map(|()| refused)
     }
 }
 
 fn first_column(line: &str) -> &str {
     without_comment(line).split('\t').next().unwrap_or_default()
 }
-
-struct Batches<'a> {
-    rules: Rules,
-    refusal: &'a str,
-    answer: &'a (dyn Fn(&Game) -> Result<String, FileError> + Sync),
-    refused: u64,
-    noun: &'static str,
-}
-
-impl Batches<'_> {
-    fn answer(&mut self, batch: Vec<Line>) -> io::Result<()> {
-        let reply = |line: Line| -> Result<String, String> {
-            let refuse = |cause: &dyn std::fmt::Display| format!("{} {}: {cause}", self.noun, line.number);
-            let game = Game::parse(line.text.as_ref().map_err(|cause| refuse(cause))?, self.rules)
-                .map_err(|cause| refuse(&cause))?;
-            (self.answer)(&game).map_err(|cause| refuse(&cause))
-        };
-        let replies: Vec<_> = batch.into_par_iter().with_max_len(16).map(reply).collect();
-        let mut text = String::new();
-        for reply in replies {
-            if let Err(cause) = &reply {
-                self.refused += 1;
-                note!("{cause}");
-            }
-            text.extend([reply.as_deref().unwrap_or(self.refusal), "\n"]);
-        }
-        let mut out = io::stdout().lock();
-        out.write_all(text.as_bytes()).and_then(|()| out.flush())
-    }
-}
-
-/// What `eval` and its like print for a bad line.
-pub(super) const REFUSED_ROW: &str = "?\terror";

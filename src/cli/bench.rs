@@ -1,5 +1,6 @@
 use std::{
     io::{self, Write},
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -12,9 +13,10 @@ use super::options::EngineFlags;
 use crate::{
     engine::Engine,
     game::{Position, Rules},
+    pipeline::CutOffTrial,
     search::{Backend, Solver, nodes_on_this_thread},
     storage::Container,
-    symmetry::Layer,
+    symmetry::{Canonical, Layer},
     table::Tables,
 };
 
@@ -33,6 +35,9 @@ pub(super) struct Args {
     /// The same seed gives the same positions, and the same node counts
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// Instead, time a unit of depth 9 by search and from its children's tables, which are built in this folder
+    #[arg(long, value_name = "DIR")]
+    cut_off: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineFlags,
 }
@@ -47,6 +52,9 @@ impl Args {
         };
         let mut out = io::stdout().lock();
         writeln!(out, "{rules} rules, {} vectors, {} threads", Backend::chosen().name(), rayon::current_num_threads())?;
+        if let Some(folder) = &self.cut_off {
+            return bench.cut_off(&mut out, folder);
+        }
         bench.search(&mut out)?;
         bench.analysis(&mut out, &engine)?;
         bench.bulk(&mut out)?;
@@ -116,6 +124,15 @@ impl Bench {
             "\nBulk solve of depth 10, without storage: {} boards, {each:.3} us each",
             HumanCount(boards as u64)
         )?)
+    }
+
+    fn cut_off(&mut self, out: &mut impl Write, folder: &Path) -> Result<()> {
+        // The unit of a random board, so that large units are as likely as they are in a whole solve.
+        let unit = Canonical::of(Position::random(self.rules, 9, &mut self.random).board(), self.rules).key.unit;
+        let CutOffTrial { boards, child_units, by_search, from_tables } = CutOffTrial::run(self.rules, unit, folder)?;
+        let [by_search, from_tables] = [by_search, from_tables].map(|time| micros_each(time, boards));
+        writeln!(out, "Unit {unit} of depth 9: {boards} boards, {child_units} child units, the same bytes both ways")?;
+        Ok(writeln!(out, "{by_search:.2} us a board by search, {from_tables:.2} from the tables")?)
     }
 
     /// Times the deepest layer that is held, in random order and with every block warm.

@@ -1,7 +1,8 @@
 use super::{
-    batch::{REFUSED_ROW, answer_each},
+    batch::{Batch, refused_row},
     options::{RulesFlag, Threads},
 };
+use crate::game::Game;
 
 /// Print each position's one representative under symmetry
 #[derive(clap::Args)]
@@ -19,6 +20,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.start()?;
-        answer_each(self.positions, self.rules.rules, REFUSED_ROW, |game| Ok(game.position().canonical().to_string()))
+        let answer = &|game: &Game| Ok(game.position().canonical().to_string());
+        Batch { rules: self.rules.rules, answer, refuse: refused_row }.run(self.positions)
     }
 }

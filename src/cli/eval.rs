@@ -1,7 +1,8 @@
 use super::{
-    batch::{REFUSED_ROW, answer_each},
+    batch::{Batch, refused_row},
     options::EngineFlags,
 };
+use crate::game::Game;
 
 /// Print the value of each position, from the arguments or from stdin
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let engine = self.engine.open()?;
-        answer_each(self.positions, self.engine.rules(), REFUSED_ROW, |game| {
+        let answer = &|game: &Game| {
             let position = game.position();
             let (value, source) = engine.sourced_value(&position)?;
             Ok(if self.source {
@@ -30,6 +31,7 @@ impl Args {
             } else {
                 format!("{position}\t{value}")
             })
-        })
+        };
+        Batch { rules: self.engine.rules(), answer, refuse: refused_row }.run(self.positions)
     }
 }

@@ -1,10 +1,14 @@
 use std::io::{self, Write};
 
-use super::{batch::answer_each, display, options::EngineFlags};
+use super::{
+    batch::{Batch, refused_row},
+    display,
+    options::EngineFlags,
+};
 use crate::{
     engine::ReviewedMove,
     game::{Game, Status, Value},
-    protocol::json::ReviewReply,
+    protocol::json::{Refusal, ReviewReply},
     storage::FileError,
 };
 
@@ -26,19 +30,18 @@ impl Args {
         let (engine, rules) = (self.engine.open()?, self.engine.rules());
         let review = |game: &Game| -> Result<String, FileError> {
             let moves = engine.review(game)?;
-            Ok(if self.json {
-                serde_json::to_string(&ReviewReply::new(game, moves)).expect("a reply is JSON")
-            } else {
-                describe(game, &moves)
-            })
+            Ok(if self.json { as_json(&ReviewReply::new(game, moves)) } else { describe(game, &moves) })
         };
         if self.game.is_empty() {
-            let refusal =
-                if self.json { r#"{"error":"see stderr","code":"bad_game"}"# } else { super::batch::REFUSED_ROW };
-            return answer_each(Vec::new(), rules, refusal, review);
+            let refuse = if self.json { as_json::<Refusal> } else { refused_row };
+            return Batch { rules, answer: &review, refuse }.run(Vec::new());
         }
         Ok(writeln!(io::stdout(), "{}", review(&Game::parse(&self.game.join(" "), rules)?)?)?)
     }
+}
+
+fn as_json<T: serde::Serialize>(reply: &T) -> String {
+    serde_json::to_string(reply).expect("a reply is JSON")
 }
 
 /// Player 1 makes the first move of the game.

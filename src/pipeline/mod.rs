@@ -2,6 +2,7 @@
 
 #[cfg(feature = "pipeline")]
 mod build;
+mod cut_off;
 #[cfg(feature = "pipeline")]
 mod export;
 mod index;
@@ -20,6 +21,7 @@ mod stop;
 mod store;
 mod verify;
 
+pub(crate) use cut_off::CutOffTrial;
 pub(crate) use index::index;
 pub(crate) use publish::Coverage;
 pub(crate) use shard::Shards;

@@ -22,7 +22,6 @@ pub(super) fn read_row(bytes: &[u8]) -> Row {
 }
 
 /// Each record is the step from the arrangement before, then the row.
-#[cfg(any(feature = "pipeline", test))]
 pub(super) fn encode_unit(layer: Layer, records: &[Record]) -> Vec<u8> {
     let (mut bytes, mut previous) = (Vec::with_capacity(records.len() * 7), 0);
     for record in records {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{Shards, check_bytes, check_logic, index, shard::encode_unit};
+use super::{CutOffTrial, Shards, check_bytes, check_logic, index, shard::encode_unit};
 use crate::{
     game::Rules,
     search::Solver,
@@ -59,6 +59,16 @@ fn verify_finds_one_wrong_value() {
         assert_eq!(check(&truth, 20), Ok(()));
         assert!(check(&falsified(layer, truth), usize::MAX).unwrap_err().contains("only.table: wrong value"));
     }
+}
+
+#[test]
+fn depth_9_comes_out_the_same_from_the_tables_of_its_children() {
+    let units = Layer { depth: 9, ..LAYER }.units().into_iter().rev();
+    let unit = units
+        .filter(|unit| unit.estimated_boards(LAYER.rules) >= 200)
+        .min_by_key(|unit| unit.estimated_boards(LAYER.rules));
+    let trial = CutOffTrial::run(LAYER.rules, unit.unwrap(), TempDir::new().unwrap().path()).unwrap();
+    assert!(trial.boards > 100 && trial.child_units > 0);
 }
 
 #[test]
