@@ -3,7 +3,7 @@
 use crate::support::{feed, run};
 
 /// The rules, and their deepest built-in table.
-const SHIPPED: [(&str, usize); 1] = [("classic", 6)];
+const SHIPPED: [(&str, usize); 1] = [("classic", 7)];
 
 #[test]
 fn the_built_in_tables_verify() {
