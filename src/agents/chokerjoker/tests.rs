@@ -131,37 +131,35 @@ fn a_full_bucket_gives_up_old_entries_first_and_then_shallow_ones() {
     assert_eq!(held(&table), [1, 3, 4, 5]);
 }
 
-/// Prints the table in docs/agents.md, and checks that only the reductions can change a score.
+/// Prints the node counts in docs/agents.md. Reductions are measured apart, since they alone can change a score.
 #[test]
 #[ignore = "a measurement"]
 fn what_each_technique_is_worth() {
-    let all = Techniques::ALL;
     let variants = [
-        ("nothing", all, 1),
-        ("late move reductions", EXACT, 1),
-        ("principal variation search", Techniques { null_windows: false, ..all }, 1),
-        ("table scores", Techniques { table_scores: false, ..all }, 1),
-        ("table move", Techniques { table_move: false, ..all }, 1),
-        ("symmetric keys", Techniques { symmetry: false, ..all }, 1),
-        ("killers", Techniques { killers: false, ..all }, 1),
-        ("history", Techniques { history: false, ..all }, 1),
-        ("piece safety", Techniques { piece_safety: false, ..all }, 1),
-        ("nothing, on two threads", all, 2),
+        ("everything but reductions", EXACT, 1),
+        ("no principal variation search", Techniques { null_windows: false, ..EXACT }, 1),
+        ("no table scores", Techniques { table_scores: false, ..EXACT }, 1),
+        ("no table move", Techniques { table_move: false, ..EXACT }, 1),
+        ("no symmetry", Techniques { symmetry: false, ..EXACT }, 1),
+        ("no killers", Techniques { killers: false, ..EXACT }, 1),
+        ("no history", Techniques { history: false, ..EXACT }, 1),
+        ("no killers or history", Techniques { killers: false, history: false, ..EXACT }, 1),
+        ("no piece safety", Techniques { piece_safety: false, ..EXACT }, 1),
+        ("two threads", EXACT, 2),
+        ("with reductions", Techniques::ALL, 1),
     ];
     let mut random = Generator::seed_from_u64(1);
-    for depths in [1..=3, 5..=8] {
+    for (depths, count) in [(1..=3, 3), (5..=8, 24)] {
         let drawn = depths.clone().cycle().map(|depth| Position::random(Rules::Classic, depth, &mut random));
-        let positions: Vec<_> = drawn.filter(is_searchable).take(if depths.contains(&1) { 3 } else { 24 }).collect();
-        let search = |techniques, threads| positions.iter().map(move |position| find(position, techniques, 5, threads));
-        let exact: Vec<_> = search(EXACT, 1).map(|found| found.score).collect();
-        let plain = Techniques { null_windows: false, table_move: false, piece_safety: false, ..EXACT };
-        assert!(search(plain, 1).map(|found| found.score).eq(exact.iter().copied()));
-        println!("{} positions of depths {depths:?}", positions.len());
+        let positions: Vec<_> = drawn.filter(is_searchable).take(count).collect();
+        println!("{count} positions of depths {depths:?}");
+        let mut exact = None;
         for (name, techniques, threads) in variants {
-            let found: Vec<_> = search(techniques, threads).collect();
-            let nodes: u64 = found.iter().map(|found| found.nodes).sum();
-            let agreed = found.iter().zip(&exact).filter(|(found, exact)| found.score == **exact).count();
-            println!("  without {name}: {nodes} nodes, {agreed} exact scores");
+            let found: Vec<_> = positions.iter().map(|position| find(position, techniques, 5, threads)).collect();
+            let exact = exact.get_or_insert_with(|| found.clone());
+            let same = found.iter().zip(exact).filter(|(found, exact)| found.score == exact.score).count();
+            println!("  {name}: {} nodes, {same} scores the same", found.iter().map(|found| found.nodes).sum::<u64>());
+            assert!(techniques.reductions || same == count);
         }
     }
 }
