@@ -28,46 +28,47 @@ pub(super) fn refused_row(_: &Refusal) -> String {
 impl Batch<'_> {
     /// Reads stdin if there are no arguments.
     pub fn run(&self, arguments: Vec<String>) -> Result<()> {
-        let (noun, refused) = if arguments.is_empty() {
-            ("line", self.answer_stdin()?)
+        let (noun, mut refused) = (if arguments.is_empty() { "line" } else { "argument" }, 0);
+        let outcome = if arguments.is_empty() {
+            self.answer_stdin(&mut refused)
         } else {
             let line = |(number, text): (u64, String)| Line { number, text: Ok(text) };
-            ("argument", self.answer_all("argument", (1..).zip(arguments).map(line).collect())?)
+            self.answer_all(noun, (1..).zip(arguments).map(line).collect(), &mut refused)
         };
+        // First, because a closed pipe alone is no failure.
         ensure!(refused == 0, "{refused} {noun}(s) could not be answered");
-        Ok(())
+        Ok(outcome?)
     }
 
-    fn answer_stdin(&self) -> io::Result<u64> {
-        let (mut lines, mut owed, mut refused) = (Lines::new(io::stdin().lock())?, Vec::new(), 0);
+    fn answer_stdin(&self, refused: &mut u64) -> io::Result<()> {
+        let (mut lines, mut owed) = (Lines::new(io::stdin().lock())?, Vec::new());
         while let Some(line) = lines.next() {
             let mut line = line?;
             line.text = line.text.map(|text| first_column(&text).to_owned());
             owed.extend((!line.text.as_ref().is_ok_and(String::is_empty)).then_some(line));
             // Never wait for input with answers owed: the other side may be waiting for them.
             if !lines.is_ready() {
-                refused += self.answer_all("line", std::mem::take(&mut owed))?;
+                self.answer_all("line", std::mem::take(&mut owed), refused)?;
             }
         }
-        Ok(refused)
+        Ok(())
     }
 
-    /// Returns how many were refused.
-    fn answer_all(&self, noun: &str, lines: Vec<Line>) -> io::Result<u64> {
+    fn answer_all(&self, noun: &str, lines: Vec<Line>, refused: &mut u64) -> io::Result<()> {
         let answer = |text: &str| -> Result<String, Refusal> { Ok((self.answer)(&Game::parse(text, self.rules)?)?) };
         let reply = |line: &Line| line.text.as_deref().map_err(|&too_long| too_long.into()).and_then(answer);
         let replies: Vec<_> = lines.par_iter().with_max_len(16).map(reply).collect();
-        let (mut text, mut refused) = (String::new(), 0);
+        let mut text = String::new();
         for (line, reply) in lines.iter().zip(replies) {
             text += &reply.unwrap_or_else(|refusal| {
-                refused += 1;
+                *refused += 1;
                 note!("{noun} {}: {}", line.number, refusal.error);
                 (self.refuse)(&refusal)
             });
             text.push('\n');
         }
         let mut out = io::stdout().lock();
-        out.write_all(text.as_bytes()).and_then(|()| out.flush()).map(|()| refused)
+        out.write_all(text.as_bytes()).and_then(|()| out.flush())
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 use super::options::{Threads, check_rules, stored_depth};
 use crate::{
     game::Rules,
-    pipeline::{Ledger, export, stop_on_signals},
+    pipeline::{Ledger, Part, export, stop_on_signals},
 };
 
 /// Merge databases into sorted shard files
@@ -37,7 +37,7 @@ impl Args {
         self.threads.start()?;
         stop_on_signals()?;
         check_rules(self.rules, Ledger::read(&self.db[0])?.rules, &self.db[0])?;
-        export(&self.db, &self.out, self.depth)?
+        export(&self.db, &self.out, self.depth, Part::WHOLE)?
             .iter()
             .try_for_each(|coverage| Ok(writeln!(io::stdout(), "{coverage}")?))
     }

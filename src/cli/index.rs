@@ -6,7 +6,7 @@ use std::{
 use super::options::{Threads, check_rules};
 use crate::{
     game::Rules,
-    pipeline::{Shards, index, stop_on_signals},
+    pipeline::{Part, Shards, index, stop_on_signals},
 };
 
 /// Build tablebase files from shards
@@ -33,6 +33,8 @@ impl Args {
         Shards::open(&self.shards)?
             .layers()
             .try_for_each(|layer| check_rules(self.rules, layer.rules, &self.shards))?;
-        index(&self.shards, &self.out, None)?.iter().try_for_each(|coverage| Ok(writeln!(io::stdout(), "{coverage}")?))
+        index(&self.shards, &self.out, None, Part::WHOLE)?
+            .iter()
+            .try_for_each(|coverage| Ok(writeln!(io::stdout(), "{coverage}")?))
     }
 }

@@ -100,7 +100,9 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            note!("error: {error:#}");
+            // Every file names itself in its errors, so a bare one is about a standard stream.
+            let is_bare = error.is::<io::Error>() && error.chain().count() == 1;
+            note!("error: {}{error:#}", if is_bare { "reading stdin or writing stdout: " } else { "" });
             ExitCode::FAILURE
         }
     }

@@ -44,6 +44,7 @@ impl Args {
             part: self.part,
             memory: self.memory.bytes(),
             tables,
+            will_index: false,
         }
         .run()?)
     }

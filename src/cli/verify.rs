@@ -36,18 +36,24 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.start()?;
-        let (tables, mut out) = (Tables::open(&self.tables, self.tables.is_empty())?, io::stdout());
+        let tables = Tables::open(&self.tables, self.tables.is_empty())?;
         let mut layers = tables.layers();
         layers.retain(|layer| self.rules.is_none_or(|rules| rules == layer.rules));
         anyhow::ensure!(!layers.is_empty(), "there are no tables of those rules to check");
         check_bytes(&tables)?;
         let bytes = HumanBytes(tables.files().map(Container::size).sum());
-        writeln!(out, "{} file(s), {bytes}: every checksum holds", tables.files().count())?;
+        report(format!("{} file(s), {bytes}: every checksum holds", tables.files().count()))?;
         // Deepest first: each depth is derived from the one below, so a fault shows where it lies.
         layers.sort_by_key(|layer| (layer.rules, std::cmp::Reverse(layer.depth)));
         for layer in layers {
-            writeln!(out, "{layer}: {}", check_logic(&tables, layer, self.sample)?)?;
+            report(format!("{layer}: {}", check_logic(&tables, layer, self.sample)?))?;
         }
-        Ok(writeln!(out, "ok")?)
+        Ok(report("ok".into())?)
     }
+}
+
+/// The exit status is the verdict, so the checks go on when nobody reads the report.
+fn report(line: String) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+        .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

@@ -28,7 +28,7 @@ impl Game {
             // No position has an `m` in it, so most texts skip the search for the word.
             let (position, moves) =
                 text.contains('m').then(|| text.split_once("moves")).flatten().unwrap_or((text, ""));
-            (read_position(unquoted(position), rules)?, unquoted(moves))
+            (read_position(unquoted(position), rules).map_err(|error| with_hint(error, position))?, unquoted(moves))
         };
         let mut game = Game::new(first);
         for (index, word) in move_words(moves).enumerate() {
@@ -95,6 +95,16 @@ fn move_words(text: &str) -> impl Iterator<Item = String> {
         let gift = if word.ends_with(':') { words.next().unwrap_or_default() } else { "" };
         Some([word, gift].concat())
     })
+}
+
+/// Says so when what is no position looks like the middle of a game.
+fn with_hint(error: InputError, text: &str) -> InputError {
+    if move_words(text).next().is_none_or(|word| word.parse::<Move>().is_err()) {
+        return error;
+    }
+    InputError::bad_position(format!(
+        "{error}; if this is a game, write it on one line, from its first gift, like :5 b3:c"
+    ))
 }
 
 fn read_position(text: &str, rules: Rules) -> Result<Position, InputError> {

@@ -11,7 +11,7 @@ use super::{JobError, Ledger, Part, Shards, Solve, export, index, stop::unless_s
 use crate::{
     game::Rules,
     progress::note,
-    storage::{At, Cause, Container, FileError, Lock, temporary},
+    storage::{At, Cause, Container, FileError, create_folder, temporary},
     symmetry::Layer,
     table::Tables,
 };
@@ -28,14 +28,12 @@ pub(crate) struct Build<'a> {
 impl Build<'_> {
     /// One part of one depth.
     pub fn part(&self, depth: u8, part: Part) -> Result<(), JobError> {
-        let _lock = Lock::exclusive(self.work)?;
         self.steps(self.work, self.layer(depth), part)
     }
 
     /// Every depth from `deepest` down to 0. With `split`, the deepest is built in that many parts, the others in
     /// parts no larger, and each part's database and shards are dropped once its table is checked.
     pub fn all(&self, deepest: u8, split: Option<u32>) -> Result<(), JobError> {
-        let _lock = Lock::exclusive(self.work)?;
         for layer in (0..=deepest).rev().map(|depth| self.layer(depth)) {
             let Some(split) = split else {
                 self.steps(self.work, layer, Part::WHOLE)?;
@@ -54,7 +52,7 @@ impl Build<'_> {
 
     fn tables_with(&self, others: &[PathBuf]) -> Result<Tables, FileError> {
         let mut tables = Tables::open(others, false)?;
-        fs::create_dir_all(self.out).at(self.out)?;
+        create_folder(self.out)?;
         tables.add_folder(self.out)?;
         Ok(tables)
     }
@@ -81,9 +79,18 @@ impl Build<'_> {
             return Ok(());
         }
         let tables = &|| self.tables_with(self.tables);
-        Solve { db: &db, rules: Some(self.rules), depth, part: Some(part), memory: self.memory, tables }.run()?;
-        export(&[db], &shards, depth)?;
-        index(&shards, self.out, depth)?.iter().for_each(|coverage| note!("{coverage}"));
+        Solve {
+            db: &db,
+            rules: Some(self.rules),
+            depth,
+            part: Some(part),
+            memory: self.memory,
+            tables,
+            will_index: true,
+        }
+        .run()?;
+        export(&[db], &shards, depth, part)?;
+        index(&shards, self.out, depth, part)?.iter().for_each(|coverage| note!("{coverage}"));
         Ok(())
     }
 
@@ -91,7 +98,7 @@ impl Build<'_> {
         let work =
             self.work.join(format!("{}-d{}-part-{}", layer.rules, layer.depth, part.to_string().replace('/', "-of-")));
         // Renamed before it is removed, so that a kill never leaves half a database under the real name.
-        let dropped = temporary(&self.work.join("dropped"));
+        let dropped = temporary(&work);
         self.steps(&work, layer, part)?;
         fs::remove_dir_all(&dropped).ok();
         if work.exists() {

@@ -5,22 +5,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{
-    Coverage, JobError, Shards,
-    publish::Publisher,
-    shard::{conflict, mixed_rules},
-    store::Store,
-};
+use super::{Coverage, JobError, Part, Shards, publish::Publisher, shard::mixed_rules, store::Store};
 use crate::{
-    storage::{Cause, Kind},
+    storage::{Cause, FileError, Kind},
     symmetry::{Layer, Unit},
 };
 
 /// The open files of all the databases together stay well under the usual limit of 1,024.
 const OPEN_FILES: usize = 400;
 
-/// Merges every depth of the databases, or one, into shards. There must be at least one database.
-pub(crate) fn export(databases: &[PathBuf], out: &Path, depth: Option<u8>) -> Result<Vec<Coverage>, JobError> {
+/// Merges a part of every depth of the databases, or of one, into shards. There must be at least one database.
+pub(crate) fn export(
+    databases: &[PathBuf],
+    out: &Path,
+    depth: Option<u8>,
+    part: Part,
+) -> Result<Vec<Coverage>, JobError> {
     // RocksDB keeps some files of each database open whatever it is told, so hundreds need more. If the system says
     // no, the open that fails will say so.
     rlimit::increase_nofile_limit(OPEN_FILES as u64 + 32 * databases.len() as u64).ok();
@@ -44,11 +44,11 @@ pub(crate) fn export(databases: &[PathBuf], out: &Path, depth: Option<u8>) -> Re
         existing.check_rules(layer, first.folder())?;
         let mut sources = BTreeMap::new();
         for store in &stores {
-            for (unit, marker) in store.units(layer)? {
+            for (unit, marker) in store.units(layer)?.into_iter().filter(|&(unit, _)| part.holds(unit)) {
                 existing.check_agrees(layer, unit, marker.checksum, store.folder())?;
                 let (earlier, earlier_marker) = *sources.entry(unit).or_insert((store, marker));
                 if earlier_marker != marker {
-                    return Err(conflict(store.folder(), earlier.folder(), layer, unit).into());
+                    return Err(FileError::conflict(store.folder(), earlier.folder(), layer, unit).into());
                 }
             }
         }

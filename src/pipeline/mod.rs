@@ -8,7 +8,6 @@ mod export;
 mod index;
 #[cfg(feature = "pipeline")]
 mod ledger;
-#[cfg(feature = "pipeline")]
 mod part;
 mod publish;
 mod referee;
@@ -23,6 +22,7 @@ mod verify;
 
 pub(crate) use cut_off::CutOffTrial;
 pub(crate) use index::index;
+pub(crate) use part::Part;
 pub(crate) use publish::Coverage;
 pub(crate) use shard::Shards;
 pub(crate) use stop::{JobError, stop_on_signals};
@@ -32,7 +32,6 @@ pub(crate) use {
     build::Build,
     export::export,
     ledger::Ledger,
-    part::Part,
     solve::{LEAST_MEMORY, Solve},
 };
 

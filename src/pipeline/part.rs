@@ -16,6 +16,7 @@ pub(crate) struct Part {
 impl Part {
     pub const WHOLE: Part = Part { index: 1, count: 1 };
 
+    #[cfg(any(feature = "pipeline", test))]
     pub fn all(count: u32) -> impl Iterator<Item = Part> {
         (1..=count).map(move |index| Part { index, count })
     }

@@ -46,7 +46,8 @@ fn boards(units: &[SizedUnit]) -> u64 {
 pub(crate) struct Coverage {
     layer: Layer,
     units: usize,
-    boards: u64,
+    /// Unknown where files overlap.
+    boards: Option<u64>,
     files: usize,
     bytes: u64,
 }
@@ -55,7 +56,8 @@ impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (units, all) = (self.units, self.layer.unit_count());
         write!(f, "{}: {units} of {all} units ({:.2}%), ", self.layer, 100.0 * units as f64 / all as f64)?;
-        write!(f, "{} boards in {} file(s), {}", HumanCount(self.boards), self.files, HumanBytes(self.bytes))
+        self.boards.iter().try_for_each(|&boards| write!(f, "{} boards, ", HumanCount(boards)))?;
+        write!(f, "{} in {} file(s)", HumanBytes(self.bytes), self.files)
     }
 }
 
@@ -119,8 +121,9 @@ impl Publisher {
 
         let files = self.files(layer)?;
         let units = files.iter().flat_map(Container::units).collect::<BTreeSet<_>>().len();
-        let (boards, bytes) = (files.iter().map(Container::boards).sum(), files.iter().map(Container::size).sum());
-        Ok(Coverage { layer, units, boards, files: files.len(), bytes })
+        let is_disjoint = files.iter().flat_map(Container::units).count() == units;
+        let boards = is_disjoint.then(|| files.iter().map(Container::boards).sum());
+        Ok(Coverage { layer, units, boards, files: files.len(), bytes: files.iter().map(Container::size).sum() })
     }
 
     fn write(

@@ -95,7 +95,7 @@ impl Shards {
     pub(super) fn check_agrees(&self, layer: Layer, unit: Unit, checksum: u64, source: &Path) -> Result<(), FileError> {
         match self.places.get(&layer).and_then(|places| places.get(&unit)) {
             Some(&place) if self.section(place).checksum != checksum => {
-                Err(conflict(source, &self.files[place.0].path, layer, unit))
+                Err(FileError::conflict(source, &self.files[place.0].path, layer, unit))
             }
             _ => Ok(()),
         }
@@ -133,8 +133,4 @@ impl Shards {
 
 pub(super) fn mixed_rules(path: &Path, rules: Rules, other: &Path, other_rules: Rules) -> FileError {
     Cause::Other(format!("mixed rules: this is {rules}, but {} is {other_rules}", other.display())).at(path)
-}
-
-pub(super) fn conflict(path: &Path, other: &Path, layer: Layer, unit: Unit) -> FileError {
-    Cause::Other(format!("conflicting values: unit {unit} of {layer} differs in {}", other.display())).at(path)
 }

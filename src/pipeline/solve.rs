@@ -37,7 +37,8 @@ const MEMORY_PER_BOARD: u64 = 96;
 /// The shared memo gains little past this.
 const MEMO_PER_BOARD: u64 = 4096;
 const LEAST_MEMO: u64 = 256 << 20;
-const DISK_PER_BOARD: u64 = 8;
+const DATABASE_PER_BOARD: u64 = 8;
+const SHARD_AND_TABLE_PER_BOARD: u64 = 8;
 
 type Batch = Vec<(Unit, Vec<Record>)>;
 
@@ -48,6 +49,8 @@ pub(crate) struct Solve<'a> {
     pub depth: Option<u8>,
     pub part: Option<Part>,
     pub memory: u64,
+    /// Whether shards and tables will need room too.
+    pub will_index: bool,
     /// The tables to cut off on.
     pub tables: &'a dyn Fn() -> Result<Tables, FileError>,
 }
@@ -83,8 +86,10 @@ impl Solve<'_> {
         } else {
             0
         };
-        let (memory, disk) =
-            (LEAST_MEMORY / 2 + batch_boards.min(boards) * MEMORY_PER_BOARD + memo, boards * DISK_PER_BOARD);
+        let (memory, disk) = (
+            LEAST_MEMORY / 2 + batch_boards.min(boards) * MEMORY_PER_BOARD + memo,
+            boards * (DATABASE_PER_BOARD + if self.will_index { SHARD_AND_TABLE_PER_BOARD } else { 0 }),
+        );
         note!(
             "{label}: {} units to solve, about {} boards; needs up to {} of memory and about {} of disk",
             HumanCount(pending.len() as u64),

@@ -97,11 +97,14 @@ impl Store {
                 Cause::Other(format!("this database is for the {} rules, not {rules}", ledger.rules)).at(folder)
             );
         }
-        ledger.write(folder)?;
-        remove_temporaries(folder)?;
+        if ledger.jobs.is_empty() {
+            ledger.write(folder)?;
+        }
         let mut options = options(WRITER_OPEN_FILES);
         options.create_if_missing(true);
         let db = DB::open_cf_with_opts(&options, folder, families(folder, &ledger, &options)?).at(folder)?;
+        // Only now: where a folder cannot be locked, it is RocksDB's own lock that keeps a second solve out.
+        remove_temporaries(folder)?;
         Ok(Store { ledger, db: Some(db), options, folder: folder.to_owned(), _lock: lock })
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{CutOffTrial, Shards, check_bytes, check_logic, index, shard::encode_unit};
+use super::{CutOffTrial, Part, Shards, check_bytes, check_logic, index, shard::encode_unit};
 use crate::{
     game::Rules,
     search::Solver,
@@ -72,6 +72,18 @@ fn depth_9_comes_out_the_same_from_the_tables_of_its_children() {
 }
 
 #[test]
+fn verify_finds_overlapping_tables_that_disagree() {
+    let (folder, truth) = (TempDir::new().unwrap(), solved(LAYER, usize::MAX));
+    write(Kind::Table, LAYER, folder.path(), "a", &truth);
+    let check = |second: &(Unit, Vec<Record>)| {
+        write(Kind::Table, LAYER, folder.path(), "b", second);
+        check_bytes(&Tables::open(&[folder.path().into()], false).unwrap()).map_err(|error| error.to_string())
+    };
+    assert_eq!(check(&truth), Ok(()));
+    assert!(check(&falsified(LAYER, truth.clone())).unwrap_err().contains("b.table: conflicting values"));
+}
+
+#[test]
 fn shards_that_disagree_are_refused() {
     let (folder, truth) = (TempDir::new().unwrap(), solved(LAYER, 100));
     write(Kind::Shard, LAYER, folder.path(), "a", &truth);
@@ -86,14 +98,14 @@ fn shards_that_disagree_are_refused() {
 fn a_shard_that_lacks_boards_makes_no_table() {
     let folder = TempDir::new().unwrap();
     write(Kind::Shard, LAYER, folder.path(), "short", &solved(LAYER, 100));
-    let error = index(folder.path(), &folder.path().join("out"), None).err().unwrap().to_string();
+    let error = index(folder.path(), &folder.path().join("out"), None, Part::WHOLE).err().unwrap().to_string();
     assert!(error.contains("short.shard: corrupt"), "{error}");
 }
 
 #[cfg(feature = "pipeline")]
 #[test]
 fn databases_that_disagree_are_refused() {
-    use super::{Part, export, ledger::Job, store::Store};
+    use super::{export, ledger::Job, store::Store};
 
     let (folder, truth) = (TempDir::new().unwrap(), solved(LAYER, 100));
     let database = |name: &str, unit: (Unit, Vec<Record>)| {
@@ -105,7 +117,8 @@ fn databases_that_disagree_are_refused() {
     };
     let (databases, out) =
         ([database("a", truth.clone()), database("b", falsified(LAYER, truth))], folder.path().join("out"));
-    let refusal = |databases: &[PathBuf]| export(databases, &out, None).err().map(|error| error.to_string());
+    let refusal =
+        |databases: &[PathBuf]| export(databases, &out, None, Part::WHOLE).err().map(|error| error.to_string());
     assert!(refusal(&databases).unwrap().contains("b: conflicting values"));
     assert_eq!(refusal(&databases[..1]), None);
     assert!(refusal(&databases[1..]).unwrap().contains("b: conflicting values"));

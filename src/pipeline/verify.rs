@@ -22,10 +22,11 @@ const DEFAULT_SAMPLE: usize = 100;
 const DERIVED_DEPTH: u8 = 5;
 const MEMO_BYTES: usize = 256 << 20;
 
-/// Checks every checksum and every unit's name.
+/// Checks every checksum and every unit's name, and that overlapping tables agree.
 pub(crate) fn check_bytes(tables: &Tables) -> Result<(), FileError> {
     let files: Vec<&Container> = tables.files().collect();
-    files.into_par_iter().try_for_each(|file| file.check_sections().and_then(|()| file.check_units()))
+    files.into_par_iter().try_for_each(|file| file.check_sections().and_then(|()| file.check_units()))?;
+    tables.check_copies()
 }
 
 /// What was checked of a layer, counted in entries.
@@ -105,7 +106,9 @@ impl Judge<'_> {
             [(derived, "the rules and the depth below give"), (searched, "a search gives"), (probed, "a probe gives")]
         {
             if let Some(value) = value.filter(|&value| value != stored) {
-                let cause = Cause::Other(format!("wrong value: {position} is stored as {stored}, but {how} {value}"));
+                let cause = Cause::Other(format!(
+                    "wrong value: {position} is stored as {stored}, but {how} {value}; delete the file and solve its units again"
+                ));
                 return Err(cause.at(self.tables.path_of(self.layer, unit)));
             }
         }

@@ -3,6 +3,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::symmetry::{Layer, Unit};
+
 /// A file or folder could not be used. It displays as the path and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {}", .0.0.display(), .0.1)]
@@ -12,6 +14,10 @@ impl FileError {
     /// The file or folder at fault.
     pub fn path(&self) -> &Path {
         &self.0.0
+    }
+
+    pub(crate) fn conflict(path: &Path, other: &Path, layer: Layer, unit: Unit) -> FileError {
+        Cause::Other(format!("conflicting values: unit {unit} of {layer} differs in {}", other.display())).at(path)
     }
 }
 

@@ -1,9 +1,17 @@
 use std::{
     fs::{self, File, TryLockError},
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
 use super::{At, Cause, FileError, Kind, atomic::is_temporary};
+
+pub(crate) fn create_folder(folder: &Path) -> Result<(), FileError> {
+    let plainly = |error: io::Error| {
+        if error.kind() == ErrorKind::AlreadyExists { ErrorKind::NotADirectory.into() } else { error }
+    };
+    fs::create_dir_all(folder).map_err(plainly).at(folder)
+}
 
 /// Everything in a folder, in name order.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
@@ -46,7 +54,7 @@ pub(crate) struct Lock {
 
 impl Lock {
     pub fn exclusive(folder: &Path) -> Result<Lock, FileError> {
-        fs::create_dir_all(folder).at(folder)?;
+        create_folder(folder)?;
         Lock::take(folder, File::try_lock)
     }
 
@@ -59,7 +67,8 @@ impl Lock {
         let handle = File::open(folder).at(folder)?;
         match try_lock(&handle) {
             Err(TryLockError::WouldBlock) => {
-                Err(Cause::Other("in use by another quartobase process".into()).at(folder))
+                Err(Cause::Other("in use by another quartobase process, or given as both input and output".into())
+                    .at(folder))
             }
             // NFS cannot lock a folder, and a cluster must still be able to work there.
             Ok(()) | Err(TryLockError::Error(_)) => Ok(Lock { _held: handle }),

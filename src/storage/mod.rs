@@ -16,5 +16,5 @@ pub(crate) use mapping::{AtomicWords, Contents};
 #[cfg(feature = "pipeline")]
 pub(crate) use {
     atomic::{AtomicFile, temporary},
-    folder::is_vacant,
+    folder::{create_folder, is_vacant},
 };

@@ -36,6 +36,14 @@ impl Table {
             .ok_or_else(|| MALFORMED.at(&self.file.path))
     }
 
+    fn records(&self, block: usize, unit: Unit, arrangements: &[u64]) -> Result<Vec<Record>, FileError> {
+        let record = |&arrangement: &u64| {
+            let key = unit.key(arrangement);
+            Ok(Record { arrangement, row: self.row(block, key, immediate_entries_of(self.file.layer, key))? })
+        };
+        arrangements.iter().map(record).collect()
+    }
+
     #[cold]
     fn load(&self, block: usize) -> Result<&Block, FileError> {
         let boards = self.file.sections[block].boards as usize;
@@ -173,13 +181,24 @@ impl Tables {
 
     /// The records of some of a unit's own boards, if a table holds it.
     pub fn records_of(&self, layer: Layer, unit: Unit, arrangements: &[u64]) -> Result<Option<Vec<Record>>, FileError> {
-        let Some((table, block)) = self.place(layer, unit) else {
-            return Ok(None);
-        };
-        let record = |&arrangement: &u64| {
-            let key = unit.key(arrangement);
-            Ok(Record { arrangement, row: table.row(block, key, immediate_entries_of(layer, key))? })
-        };
-        arrangements.iter().map(record).collect::<Result<_, _>>().map(Some)
+        self.place(layer, unit).map(|(table, block)| table.records(block, unit, arrangements)).transpose()
+    }
+
+    /// Checks that each further copy of a unit agrees with the copy that answers. The units must be real.
+    pub fn check_copies(&self) -> Result<(), FileError> {
+        for table in &self.tables {
+            let layer = table.file.layer;
+            for (block, section) in table.file.sections.iter().enumerate() {
+                for &unit in &section.units {
+                    let differs = |&(first, at): &(&Table, usize)| first.file.sections[at].checksum != section.checksum;
+                    let Some((first, first_block)) = self.place(layer, unit).filter(differs) else { continue };
+                    let arrangements = unit.arrangements(layer.rules);
+                    if table.records(block, unit, &arrangements)? != first.records(first_block, unit, &arrangements)? {
+                        return Err(FileError::conflict(&table.file.path, &first.file.path, layer, unit));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }

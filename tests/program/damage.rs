@@ -64,6 +64,16 @@ fn a_damaged_database_is_named_and_exports_nothing() {
 }
 
 #[test]
+fn a_failure_is_a_failure_even_when_nobody_reads_the_output() {
+    let shop = Workshop::with_fixtures("v1");
+    for (line, status) in [("verify --tables tables --sample 1", 0), ("eval nonsense", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(shop.command(line).stdout(writer).output().unwrap().status.code(), Some(status), "{line}");
+    }
+}
+
+#[test]
 fn a_folder_that_is_not_ours_is_left_alone() {
     let shop = Workshop::new();
     fs::create_dir(shop.path("thesis")).unwrap();

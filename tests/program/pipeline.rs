@@ -100,6 +100,15 @@ fn a_reused_table_folder_keeps_every_unit() {
 }
 
 #[test]
+fn a_part_is_built_alone_whatever_else_its_folders_hold() {
+    let shop = Workshop::new();
+    shop.run(&format!("build {SMALL_PART} --work work --out work")).ok();
+    shop.run(&format!("build {OTHER_PART} --work work --out second")).ok();
+    shop.run(&format!("build {OTHER_PART} --work fresh --out expected")).ok();
+    assert!(shop.contents("second") == shop.contents("expected"));
+}
+
+#[test]
 fn a_finished_build_redoes_nothing() {
     let shop = Workshop::new();
     let build = format!("build {SMALL_PART} --work work --out tables");
