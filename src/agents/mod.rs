@@ -9,7 +9,7 @@ mod kind;
 mod minimax;
 mod perfect;
 mod prover;
-mod threats;
+mod safe_moves;
 mod traps;
 
 pub(crate) use agent::{Agent, Choice};

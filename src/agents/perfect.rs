@@ -8,7 +8,7 @@ use super::{
     clock::Clock,
     minimax::look_ahead,
     prover::{Proof, Prover},
-    threats::safe_moves,
+    safe_moves::safe_moves,
     traps::best_trap,
 };
 use crate::{

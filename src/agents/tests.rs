@@ -3,15 +3,10 @@ use std::{ops::RangeInclusive, sync::LazyLock, time::Duration};
 use proptest::prelude::*;
 use rand::SeedableRng;
 
-use super::{
-    Agent, AgentKind, Choice,
-    agent::Generator,
-    chokerjoker::ChokerJoker,
-    threats::{Threats, safe_moves},
-};
+use super::{Agent, AgentKind, Choice, agent::Generator, chokerjoker::ChokerJoker, safe_moves::safe_moves};
 use crate::{
     engine::Engine,
-    game::{Move, Position, Rules, Status, Value},
+    game::{Move, Position, Rules, Status, Threats, Value},
     testing::{any_game, cases, known_values, naive_value},
 };
 

@@ -8,7 +8,7 @@ use std::{collections::HashMap, mem::discriminant};
 
 use rand::seq::SliceRandom;
 
-use super::{agent::Generator, prover::Prover, threats::safe_moves};
+use super::{agent::Generator, prover::Prover, safe_moves::safe_moves};
 use crate::{
     game::{Move, Position, Value},
     storage::FileError,

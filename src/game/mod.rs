@@ -11,6 +11,7 @@ mod random;
 mod rules;
 mod set;
 mod square;
+mod threats;
 mod value;
 
 pub(crate) use board::Board;
@@ -23,6 +24,7 @@ pub use position::{Position, Quarto, Status};
 pub use rules::Rules;
 pub(crate) use set::{PieceSet, SquareSet};
 pub use square::Square;
+pub(crate) use threats::Threats;
 pub use value::Value;
 
 /// Serialises a type as the text that it displays.

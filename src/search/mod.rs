@@ -10,7 +10,6 @@ mod opening_memo;
 mod score;
 mod sliced;
 mod solver;
-mod threats;
 mod vector;
 
 pub(crate) use kernel::nodes_on_this_thread;

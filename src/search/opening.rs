@@ -8,10 +8,9 @@ use super::{
     kernel,
     opening_memo::OpeningMemo,
     score::{Score, from_value, settled_by_distance},
-    threats::{Threats, effort},
 };
 use crate::{
-    game::{Board, PieceSet, Position, Rules},
+    game::{Board, PieceSet, Position, Rules, Threats},
     storage::FileError,
     symmetry::{Canonical, Key},
     table::Tables,
@@ -78,7 +77,7 @@ impl Opening<'_> {
         let list = |piece| {
             let first = replies.len();
             for square in board.empty() {
-                let (board, safe) = (board.with(square, piece), threats.safe_after(square, piece));
+                let (board, safe) = (board.with(square, piece), threats.safe_gifts(square, piece));
                 match if safe.is_empty() { Some(false) } else { settled } {
                     Some(true) => return None,
                     Some(false) => continue,
@@ -127,7 +126,8 @@ impl Opening<'_> {
             return reply.safe.len();
         }
         let threats = Threats::of(reply.board, self.rules);
-        reply.safe.map(|gift| threats.effort(gift)).min().unwrap_or(0) + 2 * reply.safe.len()
+        let of_gift = |gift| reply.board.empty().map(|square| effort(threats.safe_gifts(square, gift))).sum::<usize>();
+        reply.safe.map(of_gift).min().unwrap_or(0) + 2 * reply.safe.len()
     }
 
     fn remembered(&self, key: Key, target: Score) -> Option<bool> {
@@ -157,4 +157,9 @@ impl Opening<'_> {
         let shared_out = || (!rest.is_empty()).then(|| rest.par_iter().with_max_len(1).find_map_any(decides)).flatten();
         first.iter().find_map(decides).or_else(shared_out).unwrap_or(Ok(false))
     }
+}
+
+/// A guess at the work of searching a reply that leaves these safe gifts.
+fn effort(safe: PieceSet) -> usize {
+    safe.len() + 3 * usize::from(!safe.is_empty())
 }

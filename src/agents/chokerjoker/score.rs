@@ -2,10 +2,7 @@
 
 use std::ops::Neg;
 
-use crate::{
-    agents::threats::Threats,
-    game::{Board, Piece, Rules},
-};
+use crate::game::{Board, Piece, Rules, Threats};
 
 const SAFETY_WEIGHT: i16 = 221;
 const TRAP_WEIGHT: i16 = 37;

@@ -15,11 +15,8 @@ use super::{
     zobrist::{Hashes, Zobrist},
 };
 use crate::{
-    agents::{
-        clock::{Clock, OutOfTime},
-        threats::Threats,
-    },
-    game::{Board, Move, Piece, Position, Rules, Square},
+    agents::clock::{Clock, OutOfTime},
+    game::{Board, Move, Piece, Position, Rules, Square, Threats},
 };
 
 /// So many turns of a node are searched to the full depth before any is reduced.

@@ -10,13 +10,8 @@ use super::{
     zobrist::Zobrist,
 };
 use crate::{
-    agents::{
-        agent::Generator,
-        clock::Clock,
-        tests::any_position,
-        threats::{Threats, safe_moves},
-    },
-    game::{Board, Move, Piece, Position, Rules, Square},
+    agents::{agent::Generator, clock::Clock, safe_moves::safe_moves, tests::any_position},
+    game::{Board, Move, Piece, Position, Rules, Square, Threats},
     symmetry::square_maps,
     testing::{any_game, cases},
 };

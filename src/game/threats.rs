@@ -1,8 +1,9 @@
 //! What a placement would leave safe to give, without making the placement.
 
-use crate::game::{Board, Piece, PieceSet, Rules, Square};
+use super::{Board, Piece, PieceSet, Rules, Square};
 
-pub(super) struct Threats {
+#[derive(Clone, Copy)]
+pub(crate) struct Threats {
     board: Board,
     /// By square: the traits that win on any of the other squares.
     standing: [u8; 16],
@@ -28,19 +29,14 @@ impl Threats {
 
     /// The pieces that can be given safely after a placement that does not win.
     #[inline]
-    pub fn safe_after(&self, square: Square, piece: Piece) -> PieceSet {
+    pub fn safe_gifts(&self, square: Square, piece: Piece) -> PieceSet {
         let threats = self.standing[square.index()] | self.pairs[square.index()] & piece.traits();
         self.board.left().without(piece) & !PieceSet::having(threats)
     }
 
-    /// A guess at the work of searching a safe gift's replies: zero if they all lose at once.
-    pub fn effort(&self, gift: Piece) -> usize {
-        self.board.empty().map(|square| effort(self.safe_after(square, gift))).sum()
+    /// The squares where `piece` leaves a safe gift.
+    #[inline]
+    pub fn safe_squares(&self, piece: Piece) -> impl Iterator<Item = Square> {
+        self.board.empty().filter(move |&square| !self.safe_gifts(square, piece).is_empty())
     }
-}
-
-/// A guess at the work of searching one reply, which leaves these safe gifts.
-#[inline]
-pub(super) fn effort(safe: PieceSet) -> usize {
-    safe.len() + 3 * usize::from(!safe.is_empty())
 }
