@@ -3,7 +3,7 @@
 use crate::support::{feed, run};
 
 /// The rules, and their deepest built-in table.
-const SHIPPED: [(&str, usize); 1] = [("classic", 7)];
+const SHIPPED: [(&str, usize); 2] = [("classic", 7), ("squares", 6)];
 
 #[test]
 fn the_built_in_tables_verify() {
@@ -38,6 +38,15 @@ fn the_published_results_hold() {
     }
     assert!(run(&["stats", "--depth", "5"]).ok().contains("total\t91558\t"));
     run(&["stats", "--depth", "9"]).fails(1, &["classic depth 9 is not solved"]);
+}
+
+#[test]
+fn the_squares_rules_are_a_draw_with_forced_wins_from_depth_4() {
+    let squares = |arguments: &[&str]| run(&[arguments, &["--rules", "squares"]].concat()).ok();
+    assert_eq!(squares(&["eval", "--source", "start"]), "..../..../..../....\tD\ttable\n");
+    assert!(squares(&["stats", "--depth", "3"]).contains("\nD\t381\t100.000%\n"));
+    let stats = squares(&["stats", "--depth", "4"]);
+    assert!(stats.contains("\nW9\t4\t") && stats.contains("total\t12113\t"), "{stats}");
 }
 
 #[test]
