@@ -6,7 +6,10 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::score::{Bounds, Score};
-use crate::{storage::AtomicWords, symmetry::Key};
+use crate::{
+    storage::{AtomicWords, prefetch},
+    symmetry::Key,
+};
 
 /// One cache line.
 const BUCKET: usize = 8;
@@ -31,7 +34,7 @@ impl OpeningMemo {
     /// Starts to fetch a key's cache line, so that the misses of many keys overlap.
     #[inline]
     pub fn prefetch(&self, key: Key) {
-        super::vector::prefetch(&self.bucket(key.packed())[0]);
+        prefetch(self.bucket(key.packed()));
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Every memory map.
+//! Every memory map, and the hint that hides their latency.
 
 use std::{fs::File, io, ops::Deref, path::Path, sync::atomic::AtomicU64};
 
@@ -50,5 +50,16 @@ impl Deref for AtomicWords {
     fn deref(&self) -> &[AtomicU64] {
         // SAFETY: the map is private, writable, page-aligned and zeroed, and is only ever reached through these atomics.
         unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<AtomicU64>()) }
+    }
+}
+
+/// Asks for the cache lines of some items ahead of their use, where the processor has a way to.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of_val(_items)).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and a prefetch neither faults nor changes memory.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(_items.as_ptr().wrapping_byte_add(offset).cast()) }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) use container::{Container, ContainerWriter, Kind, Section};
 pub use error::FileError;
 pub(crate) use error::{At, Cause};
 pub(crate) use folder::{Lock, files_of, remove_temporaries};
-pub(crate) use mapping::{AtomicWords, Contents};
+pub(crate) use mapping::{AtomicWords, Contents, prefetch};
 #[cfg(feature = "pipeline")]
 pub(crate) use {
     atomic::{AtomicFile, temporary},

@@ -73,6 +73,7 @@ impl Block {
     /// The row of a board that is in the block, given its [`immediate_entries`]. `None` if the block is malformed.
     #[inline]
     pub fn row(&self, bytes: &[u8], key: Key, length: usize, immediate: u16) -> Option<Row> {
+        self.rows.prefetch(bytes, PerfectHash::likely_slots(key.packed(), self.slots));
         let slot = Some(self.hash.slot(key.packed())).filter(|&slot| slot < self.slots)?;
         let Row(mut rest) = self.rows.row(bytes, slot, length - immediate.count_ones() as usize)?;
         let mut row = Row::default();

@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::bits::top;
+use crate::storage::prefetch;
 
 /// A code this long takes over five million rows, which is more than a block holds.
 const MAX_LENGTH: usize = 32;
@@ -52,6 +53,11 @@ impl Code {
     /// Each symbol's code and its length.
     pub fn words(&self) -> impl Iterator<Item = (u64, u32)> {
         self.0.iter().flat_map(|tier| (0..tier.symbols as u64).map(|index| (tier.first_code + index, tier.length)))
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.0);
     }
 
     /// The symbol at the top of `bits`, and its code's length.

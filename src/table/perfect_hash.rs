@@ -1,6 +1,6 @@
 //! The only user of `ph`: PHast+, a minimal perfect hash of the CHD family, made safe to read from a file.
 
-use std::{hash::Hasher, io};
+use std::{hash::Hasher, io, ops::Range};
 
 use binout::{Serializer, VByte};
 use ph::{
@@ -14,6 +14,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 const BUCKET_SIZE: u16 = 450;
 /// `ph` overflows on fewer keys than about four, and hangs on none, so a smaller set is padded.
 const LEAST_KEYS: usize = 8;
+/// The slots in a slice of a large function.
+const SLICE: usize = 1024;
 
 /// Sends each of its keys to a slot of its own, and any other key anywhere.
 pub(super) struct PerfectHash(Function2<Bits8, ShiftOnlyWrapped<3>, FreeSlots, Xxh3Keys>);
@@ -34,6 +36,14 @@ impl PerfectHash {
     #[inline]
     pub fn slot(&self, key: u64) -> usize {
         self.0.get(&key)
+    }
+
+    /// Where most keys' slots lie, known without a read from memory: a key's hash picks a slice, and its seed a place there.
+    #[inline]
+    pub fn likely_slots(key: u64, slots: usize) -> Range<usize> {
+        let slices = slots.saturating_sub(SLICE);
+        let first = ((u128::from(Xxh3Keys.hash_one(key, 0)) * slices as u128) >> 64) as usize;
+        first..first + SLICE
     }
 
     pub fn write(&self, out: &mut Vec<u8>) -> io::Result<()> {
@@ -147,6 +157,14 @@ impl Hasher for KeyHasher {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn most_slots_are_where_they_are_expected() {
+        let keys: Vec<u64> = (0..200_000).map(|key| key * 7919).collect();
+        let hash = PerfectHash::new(keys.clone());
+        let expected = keys.iter().filter(|&&key| PerfectHash::likely_slots(key, keys.len()).contains(&hash.slot(key)));
+        assert!(expected.count() > keys.len() * 9 / 10);
+    }
 
     #[test]
     fn functions_of_every_size_survive_a_round_trip() {

@@ -1,6 +1,6 @@
 //! A block's rows, each a Huffman code for its shape and then its rank, with an offset to every 32nd.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use binout::{Serializer, VByte};
 
@@ -10,6 +10,7 @@ use super::{
     huffman::{Code, code_lengths},
     shape::Shape,
 };
+use crate::storage::prefetch;
 
 const ROWS_PER_GROUP: usize = 32;
 /// A span starts with a 32-bit offset, and each of its groups has 16 bits from there: a row takes at most 77 bits.
@@ -18,6 +19,10 @@ const SPAN_BYTES: usize = 4 + 2 * GROUPS_PER_SPAN;
 /// Rows whose code is no longer than this are skipped with one look-up.
 const QUICK_BITS: u32 = 11;
 const NOT_QUICK: u8 = u8::MAX;
+/// Slots are in random order, so a row lies within about this many bytes of where the mean length puts it.
+const DRIFT: usize = 128;
+/// Nearly every row has one of the first symbols.
+const COMMON_SYMBOLS: usize = 16;
 
 fn rank_bits(orders: u64) -> u32 {
     orders.next_power_of_two().ilog2()
@@ -76,6 +81,8 @@ pub(super) struct RowDecoder {
     /// Where the spans and the bit stream start in the block.
     spans: usize,
     stream: usize,
+    /// The mean, times 2^16.
+    bytes_per_row: usize,
 }
 
 impl RowDecoder {
@@ -99,7 +106,24 @@ impl RowDecoder {
         }
         let spans = block.len() - input.len();
         let stream = spans + rows.div_ceil(ROWS_PER_GROUP * GROUPS_PER_SPAN) * SPAN_BYTES;
-        Some(RowDecoder { code, symbols, row_bits, spans, stream })
+        let bytes_per_row = (block.len().checked_sub(stream)? << 16).checked_div(rows)?;
+        Some(RowDecoder { code, symbols, row_bits, spans, stream, bytes_per_row })
+    }
+
+    /// Asks at once for all that the row in one of these slots needs, which would otherwise miss the cache in turn.
+    #[inline]
+    pub fn prefetch(&self, block: &[u8], slots: Range<usize>) {
+        let span = |slot: usize| self.spans + slot / (ROWS_PER_GROUP * GROUPS_PER_SPAN) * SPAN_BYTES;
+        let row = |slot: usize| self.stream + ((slot * self.bytes_per_row) >> 16);
+        for bytes in [
+            span(slots.start)..span(slots.end) + SPAN_BYTES,
+            row(slots.start).saturating_sub(DRIFT)..row(slots.end) + DRIFT,
+        ] {
+            prefetch(block.get(bytes.start..bytes.end.min(block.len())).unwrap_or_default());
+        }
+        prefetch(&self.row_bits[..]);
+        self.code.prefetch();
+        prefetch(&self.symbols[..self.symbols.len().min(COMMON_SYMBOLS)]);
     }
 
     /// The row in a slot, which has `length` entries. `None` if the bits make no sense.

@@ -244,13 +244,3 @@ macro_rules! bit_operators {
     };
 }
 use bit_operators;
-
-/// Asks for a cache line ahead of its use, where the processor has a way to.
-#[inline(always)]
-pub(super) fn prefetch<T>(_place: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and a prefetch neither faults nor changes memory.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(_place).cast());
-    }
-}
