@@ -44,7 +44,11 @@ impl Batch<'_> {
         let (mut lines, mut owed) = (Lines::new(io::stdin().lock())?, Vec::new());
         while let Some(line) = lines.next() {
             let mut line = line?;
-            line.text = line.text.map(|text| first_column(&text).to_owned());
+            if let Ok(text) = &mut line.text
+                && !text.bytes().fold(true, |is_bare, byte| is_bare & byte.is_ascii_graphic() & (byte != b'#'))
+            {
+                *text = first_column(text).to_owned();
+            }
             owed.extend((!line.text.as_ref().is_ok_and(String::is_empty)).then_some(line));
             // Never wait for input with answers owed: the other side may be waiting for them.
             if !lines.is_ready() {
@@ -56,19 +60,24 @@ impl Batch<'_> {
 
     fn answer_all(&self, noun: &str, lines: Vec<Line>, refused: &mut u64) -> io::Result<()> {
         let answer = |text: &str| -> Result<String, Refusal> { Ok((self.answer)(&Game::parse(text, self.rules)?)?) };
-        let reply = |line: &Line| line.text.as_deref().map_err(|&too_long| too_long.into()).and_then(answer);
-        let replies: Vec<_> = lines.par_iter().with_max_len(16).map(reply).collect();
-        let mut text = String::new();
-        for (line, reply) in lines.iter().zip(replies) {
+        // Replies are joined by the thread that made them, since freeing on another thread is slow.
+        let add_reply = |(mut text, mut refusals): (String, Vec<String>), line: &Line| {
+            let reply = line.text.as_deref().map_err(|&too_long| too_long.into()).and_then(answer);
             text += &reply.unwrap_or_else(|refusal| {
-                *refused += 1;
-                note!("{noun} {}: {}", line.number, refusal.error);
+                refusals.push(format!("{noun} {}: {}", line.number, refusal.error));
                 (self.refuse)(&refusal)
             });
             text.push('\n');
+            (text, refusals)
+        };
+        let runs = lines.par_iter().with_max_len(16).fold(Default::default, add_reply);
+        let (texts, refusals): (Vec<String>, Vec<Vec<String>>) = runs.unzip();
+        for refusal in refusals.concat() {
+            *refused += 1;
+            note!("{refusal}");
         }
         let mut out = io::stdout().lock();
-        out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        out.write_all(texts.concat().as_bytes()).and_then(|()| out.flush())
     }
 }
 

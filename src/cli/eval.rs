@@ -1,8 +1,12 @@
+use std::fmt::Write;
+
 use super::{
     batch::{Batch, refused_row},
     options::EngineFlags,
 };
 use crate::game::Game;
+
+const LONGEST_ROW: usize = "..../..../..../....:0\tW11\tsearch".len();
 
 /// Print the value of each position, from the arguments or from stdin
 #[derive(clap::Args)]
@@ -26,11 +30,10 @@ impl Args {
         let answer = &|game: &Game| {
             let position = game.position();
             let (value, source) = engine.sourced_value(&position)?;
-            Ok(if self.source {
-                format!("{position}\t{value}\t{}", source.name())
-            } else {
-                format!("{position}\t{value}")
-            })
+            let mut row = String::with_capacity(LONGEST_ROW);
+            write!(row, "{position}\t{value}").expect("a String takes every write");
+            row.extend(self.source.then(|| ["\t", source.name()]).into_iter().flatten());
+            Ok(row)
         };
         Batch { rules: self.engine.rules(), answer, refuse: refused_row }.run(self.positions)
     }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, str::FromStr};
 
-use super::{Game, InputError, Move, Piece, Position, Rules, Square};
+use super::{Board, Game, InputError, Move, Piece, Position, Rules, Square, SquareSet};
 
 impl Position {
     /// Reads a position, or a game, which stands for its last position. [`str::parse`] assumes the classic rules.
@@ -20,6 +20,9 @@ impl Game {
     /// # Errors
     /// If the text is no game, or a move is illegal; the error names the move and the cause.
     pub fn parse(text: &str, rules: Rules) -> Result<Game, InputError> {
+        if let Some(position) = read_standard(text, rules) {
+            return Ok(Game::new(position));
+        }
         let text = tidy(text);
         let text = unquoted(&text);
         let (first, moves) = if without_move_number(text).starts_with(':') {
@@ -53,6 +56,25 @@ impl FromStr for Game {
     fn from_str(text: &str) -> Result<Game, InputError> {
         Game::parse(text, Rules::Classic)
     }
+}
+
+/// A valid position spelt as we print it, which is nearly all bulk input. It takes a fifth of the general reader's time.
+fn read_standard(text: &str, rules: Rules) -> Option<Position> {
+    let (rows, hand) = match text.as_bytes().split_first_chunk::<19>()? {
+        (rows, []) => (rows, None),
+        (rows, &[b':', digit]) => (rows, Some(Piece::from_digit(digit.into())?)),
+        _ => return None,
+    };
+    let cell = |index: usize| rows[index + index / 4];
+    let occupied = SquareSet((0..16).fold(0, |set, index| set | u16::from(cell(index) != b'.') << index));
+    let mut board = Board::default();
+    for square in occupied {
+        board = board.with(square, Piece::from_digit(cell(square.index()).into())?);
+    }
+    let is_valid = [rows[4], rows[9], rows[14]] == *b"///"
+        && board.used().len() == board.placed()
+        && hand.is_none_or(|piece| !board.used().contains(piece) && !board.is_won(rules));
+    is_valid.then(|| Position::trusted(board, hand, rules))
 }
 
 /// One line, without its `#` comment and the space around it. Empty if the line says nothing.

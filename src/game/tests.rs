@@ -99,6 +99,20 @@ proptest! {
 }
 
 #[test]
+fn fuzz_the_standard_spelling_against_the_general_reader() {
+    for valid in ["6.c./.5.0/89../12d.:e", "012./.4../.56./....:3", "0123/4567/89ab/cdef"] {
+        assert!(valid.parse::<Position>().is_ok());
+        for mutant in mutants(valid.as_bytes()) {
+            let text = String::from_utf8_lossy(&mutant);
+            for rules in Rules::ALL {
+                // A leading space changes nothing, but is not standard.
+                assert_eq!(Game::parse(&text, rules), Game::parse(&format!(" {text}"), rules), "{text:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn fuzz_positions_and_games() {
     for valid in ["\"8.../.3../_-../...C:5\" # é", "1. :8, 2. a1:3 b2:c d4 :5", "start moves :0 a1:1 b1:2 c1:3 d1"] {
         assert!(valid.parse::<Game>().is_ok());
