@@ -1,4 +1,6 @@
-use super::{Piece, PieceSet, Rules, Square, SquareSet};
+use super::{Piece, PieceSet, Rules, Square, SquareSet, rules::Parallels};
+
+const LOW_BITS: u64 = 0x1111_1111_1111_1111;
 
 /// The pieces on the squares. It knows nothing of turns, and checks nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,20 +70,51 @@ impl Board {
     }
 
     pub fn is_won(self, rules: Rules) -> bool {
-        self.quartos(rules).next().is_some()
+        self.traits_of_lines(rules, 0) != 0
     }
 
     /// The unplaced pieces that complete a line somewhere.
     #[inline]
     pub fn winning_pieces(self, rules: Rules) -> PieceSet {
-        let has_one_gap = |line: SquareSet| (line & self.empty()).0.is_power_of_two();
-        let threats =
-            rules.lines().iter().filter(|&&line| has_one_gap(line)).fold(0, |all, &line| all | self.shared(line));
-        PieceSet::having(threats) & self.left()
+        PieceSet::having(self.traits_of_lines(rules, 1)) & self.left()
+    }
+
+    /// The union of [`Board::shared`] over the lines with this many empty squares, taking parallel lines together.
+    #[inline]
+    fn traits_of_lines(self, rules: Rules, gaps: u64) -> u8 {
+        let empty = low_bit_by_square(self.empty());
+        // An empty square agrees with any trait.
+        let sides = [self.cells | (empty * 15), !self.cells];
+        let mut found = [0; 2];
+        let mut add = |&Parallels { firsts, steps: [near, far] }: &Parallels| {
+            let (near, far) = (4 * near, 4 * far);
+            let in_pairs = empty + (empty >> near);
+            let differs = (in_pairs + (in_pairs >> far)) ^ (gaps * LOW_BITS);
+            let chosen = (low_bit_by_square(firsts) & !(differs | differs >> 1 | differs >> 2)) * 15;
+            for (found, side) in found.iter_mut().zip(sides) {
+                let in_pairs = side & side >> near;
+                *found |= in_pairs & in_pairs >> far & chosen;
+            }
+        };
+        // Apart, so that every shift is a constant.
+        match rules {
+            Rules::Classic => Rules::Classic.parallels().iter().for_each(&mut add),
+            Rules::Squares => Rules::Squares.parallels().iter().for_each(&mut add),
+        }
+        let [set, clear] =
+            found.map(|nibbles| [32, 16, 8, 4].iter().fold(nibbles, |all, shift| all | all >> shift) & 15);
+        (set | clear << 4) as u8
     }
 
     /// The unplaced pieces that can be given without losing at once.
     pub fn safe_pieces(self, rules: Rules) -> PieceSet {
         self.left() & !self.winning_pieces(rules)
     }
+}
+
+/// Moves each square's bit to the bottom of its nibble.
+#[inline]
+fn low_bit_by_square(squares: SquareSet) -> u64 {
+    let steps = [(24, 0x0000_00ff_0000_00ff), (12, 0x000f_000f_000f_000f), (6, 0x0303_0303_0303_0303), (3, LOW_BITS)];
+    steps.iter().fold(squares.0.into(), |bits, (shift, mask)| (bits | bits << shift) & mask)
 }

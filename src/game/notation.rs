@@ -58,7 +58,7 @@ impl FromStr for Game {
     }
 }
 
-/// A valid position spelt as we print it, which is nearly all bulk input. It takes a fifth of the general reader's time.
+/// A valid position spelt as we print it, which is nearly all bulk input.
 fn read_standard(text: &str, rules: Rules) -> Option<Position> {
     let (rows, hand) = match text.as_bytes().split_first_chunk::<19>()? {
         (rows, []) => (rows, None),

@@ -29,6 +29,21 @@ const LINES: [SquareSet; 19] = {
     lines
 };
 
+/// Lines of one shape. Each is a first square, and the squares that lie one step, the other step and both steps on.
+pub(super) struct Parallels {
+    pub firsts: SquareSet,
+    pub steps: [u32; 2],
+}
+
+/// [`LINES`] again, by shape.
+const PARALLELS: [Parallels; 5] = [
+    Parallels { firsts: SquareSet(0x1111), steps: [1, 2] },
+    Parallels { firsts: SquareSet(0x000f), steps: [4, 8] },
+    Parallels { firsts: SquareSet(0x0001), steps: [5, 10] },
+    Parallels { firsts: SquareSet(0x0008), steps: [3, 6] },
+    Parallels { firsts: SquareSet(0x0777), steps: [1, 4] },
+];
+
 impl Rules {
     pub(crate) const ALL: [Rules; 2] = [Rules::Classic, Rules::Squares];
 
@@ -36,6 +51,13 @@ impl Rules {
         match self {
             Rules::Classic => LINES.split_at(10).0,
             Rules::Squares => &LINES,
+        }
+    }
+
+    pub(super) const fn parallels(self) -> &'static [Parallels] {
+        match self {
+            Rules::Classic => PARALLELS.split_at(4).0,
+            Rules::Squares => &PARALLELS,
         }
     }
 }

@@ -87,6 +87,19 @@ proptest! {
     }
 
     #[test]
+    fn wins_and_winning_pieces_match_a_look_at_each_line(game in any_game(0..=17)) {
+        for board in game.steps().map(|(position, turn)| position.after(turn).board()) {
+            for rules in Rules::ALL {
+                prop_assert_eq!(board.is_won(rules), board.quartos(rules).next().is_some());
+                let wins = |&piece: &Piece| {
+                    board.empty().any(|square| board.with(square, piece).quartos(rules).any(|line| line.contains(square)))
+                };
+                prop_assert_eq!(board.winning_pieces(rules), board.left().filter(wins).collect::<PieceSet>());
+            }
+        }
+    }
+
+    #[test]
     fn the_listed_moves_are_the_legal_whole_turns(game in any_game(0..=17)) {
         let position = game.position();
         let gifts = PieceSet::ALL.map(Move::Give);
