@@ -51,7 +51,7 @@ impl Engine {
     pub fn moves(&self, position: &Position) -> Result<Vec<MoveValue>, FileError> {
         let valued = |turn| Ok(MoveValue { turn, value: self.move_value(position, turn)? });
         let mut moves: Vec<MoveValue> = if position.board().placed() <= PARALLEL_PLACED {
-            position.moves().into_par_iter().map(valued).collect::<Result<_, FileError>>()?
+            position.moves().into_par_iter().with_max_len(2).map(valued).collect::<Result<_, FileError>>()?
         } else {
             position.moves().into_iter().map(valued).collect::<Result<_, FileError>>()?
         };
