@@ -59,15 +59,15 @@ impl Canonical {
         let unit = Unit { squares: SquareSet(squares.least), pieces: PieceSet(pieces.least) };
         // No arrangement repeats a piece, so the first candidate replaces this one.
         let mut best = Canonical { key: Key { unit, arrangement: u64::MAX }, piece_maps: [to_frame; 2] };
+        let low_bits = 0x1111_1111_1111_1111_u64.checked_shr(64 - 4 * placed as u32).unwrap_or(0);
         for square_map in &squares.stabiliser {
-            let mut in_frame = [0; 16];
-            for (piece, square) in in_frame.iter_mut().zip(unit.squares) {
+            let moved = unit.squares.fold(0, |all, square| {
                 let source = from_frame.of(square_map.of(square.index() as u8));
-                *piece = to_frame.of(board.on(Square::from_nibble(source.into())).index() as u8);
-            }
+                all << 4 | board.on(Square::from_nibble(source.into())).index() as u64
+            });
+            let in_frame = to_frame.of_pieces(moved, low_bits);
             for piece_map in &pieces.stabiliser {
-                let arrangement =
-                    in_frame[..placed].iter().fold(0, |all, &piece| all << 4 | u64::from(piece_map.of(piece)));
+                let arrangement = piece_map.of_pieces(in_frame, low_bits);
                 let candidate = Canonical { key: Key { unit, arrangement }, piece_maps: [to_frame, piece_map] };
                 if (arrangement, tie_break(&candidate)) < (best.key.arrangement, tie_break(&best)) {
                     best = candidate;

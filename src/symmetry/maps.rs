@@ -14,6 +14,15 @@ impl Map {
         self.0[usize::from(member & 15)]
     }
 
+    /// For one of [`piece_maps`]: the image of each nibble that `low_bits` marks. Such a map only moves and flips bits,
+    /// so all the nibbles go together, an attribute at a time.
+    #[inline]
+    pub(super) fn of_pieces(&self, nibbles: u64, low_bits: u64) -> u64 {
+        let flips = self.of(0);
+        let moved = |bit: u8| (nibbles >> bit & low_bits) * u64::from(self.of(1 << bit) ^ flips);
+        (0..4).fold(low_bits * u64::from(flips), |image, bit| image ^ moved(bit))
+    }
+
     pub fn of_set(&self, set: u16) -> u16 {
         (0..16).fold(0, |image, member| image | (set >> member & 1) << self.of(member))
     }
