@@ -22,7 +22,7 @@ use crate::{
     game::Rules,
     progress::{Progress, note},
     search::Solver,
-    storage::FileError,
+    storage::{Container, FileError},
     symmetry::{Layer, Unit},
     table::{Record, Tables},
 };
@@ -86,8 +86,13 @@ impl Solve<'_> {
         } else {
             0
         };
+        let own = batch_boards.min(boards) * MEMORY_PER_BOARD + memo;
+        // Half of the rest, because a batch may read as much again before the next trim.
+        let table_memory = (spare - own) / 2;
+        let below = Layer { depth: layer.depth + 1, ..layer };
+        let held_below: u64 = tables.files().filter(|file| file.layer == below).map(Container::boards).sum();
         let (memory, disk) = (
-            LEAST_MEMORY / 2 + batch_boards.min(boards) * MEMORY_PER_BOARD + memo,
+            LEAST_MEMORY / 2 + own + (held_below / 2).min(2 * table_memory),
             boards * (DATABASE_PER_BOARD + if self.will_index { SHARD_AND_TABLE_PER_BOARD } else { 0 }),
         );
         note!(
@@ -102,8 +107,9 @@ impl Solve<'_> {
         }
 
         let (started, boards_before) = (Instant::now(), tally.boards);
-        let workers = Workers {
+        let mut workers = Workers {
             solver: Solver::new(tables, memo as usize),
+            table_memory,
             layer,
             progress: Progress::new(label.clone(), boards, "boards"),
         };
@@ -147,15 +153,18 @@ fn begin(store: &mut Store, layer: Layer, job: Job) -> Result<(Tally, Vec<Unit>)
 
 struct Workers {
     solver: Solver,
+    /// What the tables may keep in memory between batches.
+    table_memory: u64,
     layer: Layer,
     progress: Progress,
 }
 
 impl Workers {
     /// Batches go in unit order, so their files never overlap and RocksDB has nothing to compact.
-    fn solve_all(&self, mut units: &[Unit], most_boards: u64, sender: Sender<Batch>) -> Result<(), JobError> {
+    fn solve_all(&mut self, mut units: &[Unit], most_boards: u64, sender: Sender<Batch>) -> Result<(), JobError> {
         let mut budget = 0;
-        let estimate = |unit: &Unit| unit.estimated_boards(self.layer.rules);
+        let rules = self.layer.rules;
+        let estimate = |unit: &Unit| unit.estimated_boards(rules);
         while let Some(run) = take_run(&mut units, budget, estimate) {
             let boards: u64 = run.iter().map(estimate).sum();
             let started = Instant::now();
@@ -168,6 +177,7 @@ impl Workers {
                 break;
             }
             unless_stopped()?;
+            self.solver.tables_mut().trim(self.table_memory);
         }
         Ok(())
     }

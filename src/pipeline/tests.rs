@@ -47,6 +47,22 @@ fn falsified(layer: Layer, (unit, mut records): (Unit, Vec<Record>)) -> (Unit, V
 }
 
 #[test]
+#[cfg(feature = "pipeline")]
+fn tables_past_their_memory_forget_their_blocks_and_still_answer() {
+    let (folder, solved) = (TempDir::new().unwrap(), solved(LAYER, usize::MAX));
+    write(Kind::Table, LAYER, folder.path(), "only", &solved);
+    let mut tables = Tables::open(&[folder.path().into()], false).unwrap();
+    for _ in 0..2 {
+        assert_eq!(tables.records(LAYER, solved.0).unwrap().as_ref(), Some(&solved.1));
+        let memory = tables.memory();
+        tables.trim(memory);
+        assert!(memory > 0 && tables.memory() == memory);
+        tables.trim(memory - 1);
+        assert_eq!(tables.memory(), 0);
+    }
+}
+
+#[test]
 fn verify_finds_one_wrong_value() {
     for layer in [Layer { depth: 8, ..LAYER }, LAYER] {
         let (folder, truth) = (TempDir::new().unwrap(), solved(layer, usize::MAX));

@@ -38,6 +38,11 @@ impl Solver {
         &self.tables
     }
 
+    #[cfg(feature = "pipeline")]
+    pub fn tables_mut(&mut self) -> &mut Tables {
+        &mut self.tables
+    }
+
     /// Whether solving a layer uses the shared memo.
     pub fn needs_memo(tables: &Tables, layer: Layer) -> bool {
         let below = Layer { depth: layer.depth + 1, ..layer };

@@ -70,6 +70,12 @@ impl Block {
         Some(Block { hash, rows: RowDecoder::new(bytes, bytes.len() - rest.len(), slots)?, slots })
     }
 
+    /// In bytes, rounded up: the perfect hash, and a dictionary of the usual size.
+    #[cfg(feature = "pipeline")]
+    pub fn memory(&self) -> u64 {
+        self.slots as u64 / 2 + (32 << 10)
+    }
+
     /// The row of a board that is in the block, given its [`immediate_entries`]. `None` if the block is malformed.
     #[inline]
     pub fn row(&self, bytes: &[u8], key: Key, length: usize, immediate: u16) -> Option<Row> {

@@ -100,6 +100,20 @@ impl Tables {
         self.tables.iter().map(|table| &table.file)
     }
 
+    /// Drops the blocks that probes have read into memory, if they take more than `most` bytes. They are read again as needed.
+    #[cfg(feature = "pipeline")]
+    pub fn trim(&mut self, most: u64) {
+        if self.memory() > most {
+            self.tables.iter_mut().flat_map(|table| &mut table.blocks).for_each(|block| drop(block.take()));
+        }
+    }
+
+    /// About how many bytes the blocks that have been read take.
+    #[cfg(feature = "pipeline")]
+    pub fn memory(&self) -> u64 {
+        self.tables.iter().flat_map(|table| &table.blocks).filter_map(OnceLock::get).map(Block::memory).sum()
+    }
+
     /// The layers that any table is of, in ascending order.
     pub fn layers(&self) -> Vec<Layer> {
         self.files().map(|file| file.layer).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
