@@ -55,7 +55,7 @@ pub(crate) fn encode_block(layer: Layer, units: &[(Unit, Vec<Record>)]) -> Resul
     Ok(bytes)
 }
 
-/// What a block needs in memory: about three bits a board.
+/// What a block needs in memory: under four bits a board.
 pub(super) struct Block {
     hash: PerfectHash,
     rows: RowDecoder,
