@@ -44,11 +44,7 @@ impl Batch<'_> {
         let (mut lines, mut owed) = (Lines::new(io::stdin().lock())?, Vec::new());
         while let Some(line) = lines.next() {
             let mut line = line?;
-            if let Ok(text) = &mut line.text
-                && !text.bytes().fold(true, |is_bare, byte| is_bare & byte.is_ascii_graphic() & (byte != b'#'))
-            {
-                *text = first_column(text).to_owned();
-            }
+            line.text = line.text.map(first_column);
             owed.extend((!line.text.as_ref().is_ok_and(String::is_empty)).then_some(line));
             // Never wait for input with answers owed: the other side may be waiting for them.
             if !lines.is_ready() {
@@ -81,6 +77,7 @@ impl Batch<'_> {
     }
 }
 
-fn first_column(line: &str) -> &str {
-    without_comment(line).split('\t').next().unwrap_or_default()
+fn first_column(line: String) -> String {
+    let column = without_comment(&line).split('\t').next().unwrap_or_default();
+    if column.len() == line.len() { line } else { column.to_owned() }
 }

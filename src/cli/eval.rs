@@ -32,7 +32,9 @@ impl Args {
             let (value, source) = engine.sourced_value(&position)?;
             let mut row = String::with_capacity(LONGEST_ROW);
             write!(row, "{position}\t{value}").expect("a String takes every write");
-            row.extend(self.source.then(|| ["\t", source.name()]).into_iter().flatten());
+            if self.source {
+                row.extend(["\t", source.name()]);
+            }
             Ok(row)
         };
         Batch { rules: self.engine.rules(), answer, refuse: refused_row }.run(self.positions)

@@ -24,7 +24,7 @@ use crate::{
     search::Solver,
     storage::{Container, FileError},
     symmetry::{Layer, Unit},
-    table::{Record, Tables},
+    table::{BOARDS_PER_BYTE, Record, Tables},
 };
 
 /// RocksDB, the program itself and the largest unit need about half of this.
@@ -89,10 +89,9 @@ impl Solve<'_> {
         let own = batch_boards.min(boards) * MEMORY_PER_BOARD + memo;
         // Half of the rest, because a batch may read as much again before the next trim.
         let table_memory = (spare - own) / 2;
-        let below = Layer { depth: layer.depth + 1, ..layer };
-        let held_below: u64 = tables.files().filter(|file| file.layer == below).map(Container::boards).sum();
+        let held_below: u64 = tables.files().filter(|file| file.layer == layer.below()).map(Container::boards).sum();
         let (memory, disk) = (
-            LEAST_MEMORY / 2 + own + (held_below / 2).min(2 * table_memory),
+            LEAST_MEMORY / 2 + own + (held_below / BOARDS_PER_BYTE).min(2 * table_memory),
             boards * (DATABASE_PER_BOARD + if self.will_index { SHARD_AND_TABLE_PER_BOARD } else { 0 }),
         );
         note!(

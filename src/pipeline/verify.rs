@@ -56,7 +56,7 @@ impl fmt::Display for Checked {
 
 /// Checks `sample` boards of a layer. Without it: every board of a shallow depth that can be derived, or else 100.
 pub(crate) fn check_logic(tables: &Tables, layer: Layer, sample: Option<usize>) -> Result<Checked, FileError> {
-    let below = Layer { depth: layer.depth + 1, ..layer };
+    let below = layer.below();
     let is_derivable = layer.depth <= DERIVED_DEPTH && tables.units(below).len() == below.unit_count();
     let sample = sample.unwrap_or(if is_derivable { usize::MAX } else { DEFAULT_SAMPLE });
     // Seeded, so that a failure can be shown again. The solver has no tables, so nothing is checked against itself.

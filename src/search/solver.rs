@@ -45,7 +45,7 @@ impl Solver {
 
     /// Whether solving a layer uses the shared memo.
     pub fn needs_memo(tables: &Tables, layer: Layer) -> bool {
-        let below = Layer { depth: layer.depth + 1, ..layer };
+        let below = layer.below();
         layer.placed() <= BULK_MEMO_PLACED && tables.units(below).len() < below.unit_count()
     }
 

@@ -21,6 +21,11 @@ impl Layer {
         Layer { rules, depth: placed as u8 + 1 }
     }
 
+    /// The layer of this one's children.
+    pub fn below(self) -> Layer {
+        Layer { depth: self.depth + 1, ..self }
+    }
+
     /// The pieces on each board. Depths 0 and 1 are both the empty board.
     pub fn placed(self) -> usize {
         usize::from(self.depth.saturating_sub(1))

@@ -55,7 +55,11 @@ pub(crate) fn encode_block(layer: Layer, units: &[(Unit, Vec<Record>)]) -> Resul
     Ok(bytes)
 }
 
-/// What a block needs in memory: under four bits a board.
+/// A [`Block`] takes under four bits a board.
+#[cfg(feature = "pipeline")]
+pub(crate) const BOARDS_PER_BYTE: u64 = 2;
+
+/// What a block needs in memory.
 pub(super) struct Block {
     hash: PerfectHash,
     rows: RowDecoder,
@@ -73,7 +77,7 @@ impl Block {
     /// In bytes, rounded up: the perfect hash, and a dictionary of the usual size.
     #[cfg(feature = "pipeline")]
     pub fn memory(&self) -> u64 {
-        self.slots as u64 / 2 + (32 << 10)
+        self.slots as u64 / BOARDS_PER_BYTE + (32 << 10)
     }
 
     /// The row of a board that is in the block, given its [`immediate_entries`]. `None` if the block is malformed.

@@ -10,6 +10,8 @@ mod row_code;
 mod set;
 mod shape;
 
+#[cfg(feature = "pipeline")]
+pub(crate) use block::BOARDS_PER_BYTE;
 pub(crate) use block::encode_block;
 pub(crate) use row::{Record, Row};
 pub(crate) use set::Tables;

@@ -21,7 +21,7 @@ const QUICK_BITS: u32 = 11;
 const NOT_QUICK: u8 = u8::MAX;
 /// Slots are in random order, so a row lies within about this many bytes of where the mean length puts it.
 const DRIFT: usize = 128;
-/// Nearly every row has one of the first symbols.
+/// How many to prefetch: the commonest come first.
 const COMMON_SYMBOLS: usize = 16;
 
 fn rank_bits(orders: u64) -> u32 {
