@@ -176,7 +176,6 @@ impl Workers {
                 break;
             }
             unless_stopped()?;
-            self.solver.tables_mut().trim(self.table_memory);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The exact solver. A [`Solver`] works on canonical boards near the root, and hands the rest to the vector kernel.
 
+mod bulk;
 mod endgame;
 mod frame;
 mod kernel;
@@ -8,7 +9,6 @@ mod node;
 mod opening;
 mod opening_memo;
 mod score;
-mod sliced;
 mod solver;
 mod vector;
 

@@ -1,25 +1,18 @@
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::{
     opening::Opening,
     opening_memo::OpeningMemo,
     score::{pin_down, to_value},
-    sliced,
-    vector::Backend,
 };
 use crate::{
     game::{Board, Piece, PieceSet, Position, Rules, Value},
     storage::FileError,
-    symmetry::{Canonical, Layer, Unit},
-    table::{Record, Row, Tables},
+    table::Tables,
 };
 
 /// The fullest lone position whose search gains from the shared memo.
 const LONE_MEMO_PLACED: usize = 5;
-/// The same for whole units, whose boards have children in common.
-const BULK_MEMO_PLACED: usize = 7;
 
 /// Exact values by search, cut off wherever a table covers a child. Any number of threads may share it.
 pub(crate) struct Solver {
@@ -38,18 +31,7 @@ impl Solver {
         &self.tables
     }
 
-    #[cfg(feature = "pipeline")]
-    pub fn tables_mut(&mut self) -> &mut Tables {
-        &mut self.tables
-    }
-
-    /// Whether solving a layer uses the shared memo.
-    pub fn needs_memo(tables: &Tables, layer: Layer) -> bool {
-        let below = layer.below();
-        layer.placed() <= BULK_MEMO_PLACED && tables.units(below).len() < below.unit_count()
-    }
-
-    fn opening(&self, rules: Rules, with_memo: bool, parallel: bool) -> Opening<'_> {
+    pub(super) fn opening(&self, rules: Rules, with_memo: bool, parallel: bool) -> Opening<'_> {
         let memo = with_memo.then(|| self.memos[rules as usize].get_or_init(|| OpeningMemo::new(self.memo_bytes)));
         Opening { rules, tables: &self.tables, memo: memo.and_then(Option::as_ref), parallel }
     }
@@ -62,33 +44,9 @@ impl Solver {
             None => giver_value(&opening, position.board(), PieceSet::ALL),
         }
     }
-
-    /// The records of some boards of a unit, on all threads.
-    pub fn solve(&self, layer: Layer, unit: Unit, arrangements: &[u64]) -> Result<Vec<Record>, FileError> {
-        if layer.row_length() == sliced::EMPTY {
-            return Ok(sliced::solve(Backend::chosen(), layer.rules, unit, arrangements));
-        }
-        let opening = self.opening(layer.rules, Solver::needs_memo(&self.tables, layer), arrangements.len() == 1);
-        let record =
-            |&arrangement: &u64| Ok(Record { arrangement, row: self.row(&opening, layer, unit.board(arrangement))? });
-        arrangements.par_iter().map(record).collect()
-    }
-
-    fn row(&self, opening: &Opening, layer: Layer, board: Board) -> Result<Row, FileError> {
-        if layer.depth == 0 {
-            let start = Position::start(layer.rules);
-            let from_depth_1 = self.tables.row(layer.rules, board, &Canonical::of(board, layer.rules))?;
-            let value = from_depth_1.map_or_else(|| self.search(&start), |row| Ok(row.best_gift(16)))?;
-            return Ok(Row::default().with_value(0, value));
-        }
-        let mut hands = board.left().enumerate();
-        hands.try_fold(Row::default(), |row, (index, hand)| {
-            Ok(row.with_value(index, holder_value(opening, board, hand)?))
-        })
-    }
 }
 
-fn holder_value(opening: &Opening, board: Board, hand: Piece) -> Result<Value, FileError> {
+pub(super) fn holder_value(opening: &Opening, board: Board, hand: Piece) -> Result<Value, FileError> {
     if opening.tables.has_boards(opening.rules, board.placed() + 1)
         && !board.winning_pieces(opening.rules).contains(hand)
         && let Some(value) = best_placement_in_tables(opening, board, hand)?

@@ -8,6 +8,7 @@ use memmap2::{Mmap, MmapOptions, MmapRaw};
 pub(crate) enum Contents {
     Mapped(Mmap),
     BuiltIn(&'static [u8]),
+    Owned(std::sync::Arc<[u8]>),
 }
 
 impl Contents {
@@ -26,6 +27,7 @@ impl Deref for Contents {
         match self {
             Contents::Mapped(map) => map,
             Contents::BuiltIn(bytes) => bytes,
+            Contents::Owned(bytes) => bytes,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Whole units of depth 10, 512 boards at a time.
 //!
 //! A unit's boards have the same seven empty squares and the same seven pieces left, so they have the same game tree,
-//! and differ only in which placements complete a line. Each board takes one bit of a [`Block`](super::vector::Block),
+//! and differ only in which placements complete a line. Each board takes one bit of a [`Block`](crate::search::vector::Block),
 //! and one pass over the tree, with its transpositions merged, solves them all.
 
 mod batch;
@@ -11,7 +11,7 @@ mod tree;
 use rayon::prelude::*;
 
 use self::{batch::Batch, lines::UnitLines};
-use super::vector::Backend;
+use crate::search::Backend;
 use crate::{
     game::Rules,
     symmetry::Unit,
