@@ -59,7 +59,7 @@ impl Canonical {
         let unit = Unit { squares: SquareSet(squares.least), pieces: PieceSet(pieces.least) };
         // No arrangement repeats a piece, so the first candidate replaces this one.
         let mut best = Canonical { key: Key { unit, arrangement: u64::MAX }, piece_maps: [to_frame; 2] };
-        let low_bits = 0x1111_1111_1111_1111_u64.checked_shr(64 - 4 * placed as u32).unwrap_or(0);
+        let low_bits = Map::low_bits(placed);
         for square_map in &squares.stabiliser {
             let moved = unit.squares.fold(0, |all, square| {
                 let source = from_frame.of(square_map.of(square.index() as u8));

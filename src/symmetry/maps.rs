@@ -23,6 +23,12 @@ impl Map {
         (0..4).fold(low_bits * u64::from(flips), |image, bit| image ^ moved(bit))
     }
 
+    /// The lowest bit of each of the first nibbles, for [`Map::of_pieces`].
+    #[inline]
+    pub(super) fn low_bits(nibbles: usize) -> u64 {
+        0x1111_1111_1111_1111_u64.unbounded_shr(64 - 4 * nibbles as u32)
+    }
+
     pub fn of_set(&self, set: u16) -> u16 {
         (0..16).fold(0, |image, member| image | (set >> member & 1) << self.of(member))
     }

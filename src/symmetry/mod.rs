@@ -3,13 +3,17 @@
 mod canonical;
 mod copies;
 mod layer;
+mod listing;
 mod maps;
 mod orbits;
+mod stabiliser;
 mod unit;
 
 pub(crate) use canonical::{Canonical, Key};
 pub(crate) use layer::Layer;
+pub(crate) use listing::{GROUP, Group};
 pub(crate) use maps::{Map, square_maps};
+pub(crate) use stabiliser::Stabiliser;
 pub(crate) use unit::Unit;
 
 #[cfg(test)]

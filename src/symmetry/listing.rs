@@ -1,0 +1,143 @@
+//! Lists a unit's boards, a *group* at a time.
+//!
+//! An arrangement is a *stem* and then a *tail*, which is its last four pieces. The boards with one stem are a group,
+//! so a group has at most 24, and they differ only in the order of the tail.
+
+use super::{
+    Unit,
+    maps::Map,
+    stabiliser::{Reordering, Stabiliser},
+};
+use crate::game::{Piece, PieceSet, Rules};
+
+const TAIL: usize = 4;
+/// The most boards in a group.
+pub(crate) const GROUP: usize = 24;
+
+/// The orders of four things in ascending order, each from its first place to its last.
+const ORDERS: [[u8; TAIL]; GROUP] = {
+    let (mut orders, mut found, mut code) = ([[0; TAIL]; GROUP], 0, 0u8);
+    while found < GROUP {
+        let order = [code >> 6, code >> 4 & 3, code >> 2 & 3, code & 3];
+        if 1 << order[0] | 1 << order[1] | 1 << order[2] | 1 << order[3] == 15 {
+            orders[found] = order;
+            found += 1;
+        }
+        code += 1;
+    }
+    orders
+};
+
+/// The arrangements that share a stem. Some may be finished, or not canonical.
+#[derive(Clone, Copy)]
+pub(crate) struct Group {
+    /// The pieces before the tail, a nibble each, with the first highest.
+    pub stem: u64,
+    pub tail: PieceSet,
+}
+
+impl Group {
+    #[inline]
+    pub fn stem_of(arrangement: u64) -> u64 {
+        arrangement >> (4 * TAIL)
+    }
+
+    /// An arrangement's place in [`Group::arrangements`], for boards of `placed` pieces.
+    #[inline]
+    pub fn place_of(arrangement: u64, placed: usize) -> usize {
+        let [a, b, c, d] = [12, 8, 4, 0].map(|shift| arrangement >> shift & 15);
+        let smaller = |piece: u64, later: &[u64]| later.iter().map(|&other| usize::from(other < piece)).sum::<usize>();
+        // The nibbles above a short arrangement are zero, and so add nothing.
+        debug_assert!(placed >= TAIL || arrangement >> (4 * placed) == 0);
+        6 * smaller(a, &[b, c, d]) + 2 * smaller(b, &[c, d]) + smaller(c, &[d])
+    }
+
+    /// Every order of the tail, in ascending order, and how many there are: a board of three pieces or fewer is all tail.
+    #[inline]
+    pub fn arrangements(self) -> ([u64; GROUP], usize) {
+        // The first orders of four leave the first places alone, and zeros there add nothing.
+        let (mut pieces, length) = ([0; TAIL], self.tail.len());
+        pieces[TAIL - length..].iter_mut().zip(self.tail).for_each(|(slot, piece)| *slot = piece.index() as u64);
+        let mut arrangements = [0; GROUP];
+        for (arrangement, [a, b, c, d]) in arrangements.iter_mut().zip(ORDERS.map(|order| order.map(usize::from))) {
+            *arrangement = self.stem << 16 | pieces[a] << 12 | pieces[b] << 8 | pieces[c] << 4 | pieces[d];
+        }
+        (arrangements, [1, 1, 2, 6, GROUP][length])
+    }
+}
+
+impl Unit {
+    /// The groups whose stem no renaming of the pieces makes smaller, in ascending order. They have all the boards.
+    pub fn groups(self) -> Vec<Group> {
+        let mut groups = Vec::new();
+        walk_stems(Group { stem: 0, tail: self.pieces }, &self.renamings()[1..], &mut |group, _| groups.push(group));
+        groups
+    }
+
+    /// The unit's canonical unfinished boards, in ascending order.
+    pub fn arrangements(self, rules: Rules) -> Vec<u64> {
+        self.arrangements_in(rules, |_| true)
+    }
+
+    /// Those of [`Unit::arrangements`] that are in the wanted groups.
+    pub fn arrangements_in(self, rules: Rules, is_wanted: impl Fn(Group) -> bool) -> Vec<u64> {
+        let stabiliser = Stabiliser::of(self, rules);
+        let full_lines = rules.lines().iter().filter(|&&line| line & self.squares == line);
+        let full_lines: Vec<[u32; 4]> = full_lines
+            .map(|&(mut line)| std::array::from_fn(|_| line.next().map_or(0, |square| self.shift_of(square))))
+            .collect();
+        let least_names: [u8; 16] = std::array::from_fn(|piece| {
+            stabiliser.renamings.iter().map(|map| map.of(piece as u8)).min().unwrap_or_default()
+        });
+        let first_shift = 4 * self.squares.len().saturating_sub(1);
+        // The first pieces decide nearly every comparison.
+        let gets_smaller = |arrangement: u64, reordering: &Reordering| {
+            let (first, rival) =
+                ((arrangement >> first_shift) as u8, least_names[reordering.first_piece(arrangement).index()]);
+            rival < first || rival == first && stabiliser.has_smaller(reordering.of(arrangement), arrangement)
+        };
+
+        let mut found = Vec::with_capacity(self.estimated_boards(rules) as usize);
+        walk_stems(Group { stem: 0, tail: self.pieces }, &stabiliser.renamings[1..], &mut |group, undecided| {
+            if !is_wanted(group) {
+                return;
+            }
+            let (arrangements, count) = group.arrangements();
+            let mut kept = (1u32 << count) - 1;
+            for line in &full_lines {
+                for (place, arrangement) in arrangements.iter().enumerate() {
+                    let [a, b, c, d] = line.map(|shift| arrangement >> shift);
+                    kept &= !(u32::from((a & b & c & d | !(a | b | c | d)) & 15 != 0) << place);
+                }
+            }
+            for (place, &arrangement) in arrangements.iter().enumerate() {
+                if kept >> place & 1 != 0
+                    && !(undecided && stabiliser.has_smaller(arrangement, arrangement))
+                    && !stabiliser.reorderings[1..].iter().any(|reordering| gets_smaller(arrangement, reordering))
+                {
+                    found.push(arrangement);
+                }
+            }
+        });
+        found
+    }
+}
+
+/// Extends a stem in every way that no renaming makes smaller. `undecided` are the renamings, the identity aside, that
+/// fix every piece so far; `visit` learns whether any is left.
+fn walk_stems(group: Group, undecided: &[Map], visit: &mut impl FnMut(Group, bool)) {
+    if group.tail.len() <= TAIL {
+        return visit(group, !undecided.is_empty());
+    }
+    for piece in group.tail {
+        let number = Piece::index(piece) as u8;
+        if undecided.iter().all(|map| map.of(number) >= number) {
+            let still: Vec<Map> = undecided.iter().filter(|map| map.of(number) == number).copied().collect();
+            walk_stems(
+                Group { stem: group.stem << 4 | u64::from(number), tail: group.tail.without(piece) },
+                &still,
+                visit,
+            );
+        }
+    }
+}
