@@ -1,4 +1,4 @@
-//! All the vector code, behind three safe traits.
+//! All the vector code, behind four safe traits.
 //!
 //! The types that need particular instructions are private. Generic code meets them only through [`Backend::run`],
 //! and a [`Backend`] exists only where the processor has its instructions.
@@ -18,11 +18,13 @@ use std::{
 const BITS_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// Sixteen bytes: one for each line, or one for each square.
-pub(super) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+pub(super) trait Bytes: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// The widest registers of the same instruction set.
     type Words: Words;
     /// The same registers, taken as bytes.
     type Grid: Grid<Self>;
+    /// One of the widest registers, taken as bits.
+    type Bits: Bits;
 
     /// Runs an `#[inline(always)]` closure as a function of its own, with the instructions enabled. Code that is not
     /// inlined into such a closure still works, but calls a function for every operation.
@@ -129,7 +131,6 @@ pub(super) struct Block(pub [u32; 16]);
 /// A [`Block`] in registers.
 pub(super) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn load(block: &Block) -> Self;
-    fn store(self) -> Block;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
     /// Shifts each word right.
@@ -138,13 +139,32 @@ pub(super) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn lanes_with(self, bits: u32) -> u16;
 
     #[inline(always)]
-    fn is_any(self) -> bool {
-        self.lanes_with(u32::MAX) != 0
+    fn splat(word: u32) -> Self {
+        Self::load(&Block([word; 16]))
+    }
+}
+
+/// One register, with a bit for each of many boards.
+pub(super) trait Bits: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    /// A multiple of 32, and at most a [`Block`].
+    const LANES: usize;
+
+    /// The first bits of a block.
+    fn from_block(block: &Block) -> Self;
+    /// A block that starts with these bits.
+    fn to_block(self) -> Block;
+    /// `self & !other`.
+    fn but_not(self, other: Self) -> Self;
+    fn is_any(self) -> bool;
+
+    #[inline(always)]
+    fn none() -> Self {
+        Self::from_block(&Block([0; 16]))
     }
 
     #[inline(always)]
-    fn splat(word: u32) -> Self {
-        Self::load(&Block([word; 16]))
+    fn all() -> Self {
+        Self::from_block(&Block([u32::MAX; 16]))
     }
 }
 

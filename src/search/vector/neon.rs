@@ -2,7 +2,7 @@
 
 use std::{arch::aarch64::*, mem::transmute};
 
-use super::{Block, Bytes, bit_operators, quartered::Quartered};
+use super::{Block, Bytes, bit_operators, portable::FourWords, quartered::Quartered};
 
 /// Runs intrinsics that touch no memory, or a transmute between a register and a byte array of its size.
 macro_rules! detected {
@@ -21,6 +21,7 @@ bit_operators!(for Quad, |a, b| Quad(detected!(vandq_u8(a.0, b.0))), Quad(detect
 impl Bytes for Quad {
     type Words = Block;
     type Grid = Quartered<Self>;
+    type Bits = FourWords;
 
     #[inline(never)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {

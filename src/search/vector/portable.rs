@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Block, Bytes, Words, bit_operators, quartered::Quartered};
+use super::{Bits, Block, Bytes, Words, bit_operators, quartered::Quartered};
 
 #[derive(Clone, Copy)]
 pub(super) struct ByteArray([u8; 16]);
@@ -19,6 +19,7 @@ bit_operators!(for ByteArray, |a, b| a.zip(b, |a, b| a & b), a.zip(b, |a, b| a |
 impl Bytes for ByteArray {
     type Words = Block;
     type Grid = Quartered<Self>;
+    type Bits = FourWords;
 
     #[inline(never)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {
@@ -91,11 +92,6 @@ impl Words for Block {
     }
 
     #[inline(always)]
-    fn store(self) -> Block {
-        self
-    }
-
-    #[inline(always)]
     fn without(self, other: Self) -> Self {
         self.zip(other, |a, b| a & !b)
     }
@@ -108,5 +104,44 @@ impl Words for Block {
     #[inline(always)]
     fn lanes_with(self, bits: u32) -> u16 {
         (0..16).fold(0, |mask, lane| mask | u16::from(self.0[lane] & bits != 0) << lane)
+    }
+}
+
+/// What one register holds on most processors. The compiler turns its operations into vector code by itself.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(super) struct FourWords([u32; 4]);
+
+impl FourWords {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        FourWords([combine(a, e), combine(b, f), combine(c, g), combine(d, h)])
+    }
+}
+
+bit_operators!(for FourWords, |a, b| a.zip(b, |a, b| a & b), a.zip(b, |a, b| a | b));
+
+impl Bits for FourWords {
+    const LANES: usize = 128;
+
+    #[inline(always)]
+    fn from_block(block: &Block) -> Self {
+        FourWords(block.0.as_chunks().0[0])
+    }
+
+    #[inline(always)]
+    fn to_block(self) -> Block {
+        Block(from_fn(|word| self.0[word % 4]))
+    }
+
+    #[inline(always)]
+    fn but_not(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+
+    #[inline(always)]
+    fn is_any(self) -> bool {
+        self.0 != [0; 4]
     }
 }

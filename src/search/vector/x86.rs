@@ -2,7 +2,7 @@
 
 use std::{arch::x86_64::*, marker::PhantomData, mem::transmute};
 
-use super::{Block, Bytes, Grid, Words, bit_operators};
+use super::{Bits, Block, Bytes, Grid, Words, bit_operators};
 
 pub(super) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
@@ -28,7 +28,9 @@ macro_rules! detected {
     };
 }
 
-pub(super) trait Width: Words {
+pub(super) trait Width: 'static + Words {
+    type Bits: Bits;
+
     fn outlined<R>(work: impl FnOnce() -> R) -> R;
 }
 
@@ -45,6 +47,7 @@ bit_operators!([W] for Xmm<W>, |a, b| xmm(detected!(_mm_and_si128(a.0, b.0))), x
 impl<W: Width + Grid<Self>> Bytes for Xmm<W> {
     type Words = W;
     type Grid = W;
+    type Bits = W::Bits;
 
     #[inline(always)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {
@@ -156,6 +159,8 @@ macro_rules! on_both {
 bit_operators!(for YmmPair, |a, b| on_both!(_mm256_and_si256, a, b), on_both!(_mm256_or_si256, a, b));
 
 impl Width for YmmPair {
+    type Bits = Ymm;
+
     #[inline(always)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -170,11 +175,6 @@ impl Words for YmmPair {
     #[inline(always)]
     fn load(block: &Block) -> Self {
         YmmPair(detected!(transmute::<Block, [__m256i; 2]>(*block)))
-    }
-
-    #[inline(always)]
-    fn store(self) -> Block {
-        detected!(transmute::<[__m256i; 2], Block>(self.0))
     }
 
     #[inline(always)]
@@ -259,11 +259,42 @@ impl Grid<Xmm<YmmPair>> for YmmPair {
 }
 
 #[derive(Clone, Copy)]
+pub(super) struct Ymm(__m256i);
+
+bit_operators!(for Ymm, |a, b| Ymm(detected!(_mm256_and_si256(a.0, b.0))), Ymm(detected!(_mm256_or_si256(a.0, b.0))));
+
+impl Bits for Ymm {
+    const LANES: usize = 256;
+
+    #[inline(always)]
+    fn from_block(block: &Block) -> Self {
+        Ymm(YmmPair::load(block).0[0])
+    }
+
+    #[inline(always)]
+    fn to_block(self) -> Block {
+        detected!(transmute::<[__m256i; 2], Block>([self.0; 2]))
+    }
+
+    #[inline(always)]
+    fn but_not(self, other: Self) -> Self {
+        Ymm(detected!(_mm256_andnot_si256(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn is_any(self) -> bool {
+        detected!(_mm256_testz_si256(self.0, self.0)) == 0
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Zmm(__m512i);
 
 bit_operators!(for Zmm, |a, b| Zmm(detected!(_mm512_and_si512(a.0, b.0))), Zmm(detected!(_mm512_or_si512(a.0, b.0))));
 
 impl Width for Zmm {
+    type Bits = Zmm;
+
     #[inline(always)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512dq")]
@@ -281,11 +312,6 @@ impl Words for Zmm {
     }
 
     #[inline(always)]
-    fn store(self) -> Block {
-        detected!(transmute::<__m512i, Block>(self.0))
-    }
-
-    #[inline(always)]
     fn without(self, other: Self) -> Self {
         Zmm(detected!(_mm512_andnot_si512(other.0, self.0)))
     }
@@ -298,6 +324,30 @@ impl Words for Zmm {
     #[inline(always)]
     fn lanes_with(self, bits: u32) -> u16 {
         detected!(_mm512_test_epi32_mask(self.0, Self::splat(bits).0))
+    }
+}
+
+impl Bits for Zmm {
+    const LANES: usize = 512;
+
+    #[inline(always)]
+    fn from_block(block: &Block) -> Self {
+        Zmm::load(block)
+    }
+
+    #[inline(always)]
+    fn to_block(self) -> Block {
+        detected!(transmute::<__m512i, Block>(self.0))
+    }
+
+    #[inline(always)]
+    fn but_not(self, other: Self) -> Self {
+        self.without(other)
+    }
+
+    #[inline(always)]
+    fn is_any(self) -> bool {
+        self.lanes_with(u32::MAX) != 0
     }
 }
 

@@ -2,205 +2,200 @@
 //!
 //! With `e` squares empty a giver has `e + 1` possible scores. They are kept as `e` *planes*: the `k`-th, from 0, has
 //! the boards whose score is better than the `k`-th worst. So the first has those with a safe gift.
-
-use std::{array::from_fn, cell::RefCell};
+//!
+//! Whether a state is reached, or a gift is safe, cannot be predicted. So the passes make lists, and never branch on it.
 
 use super::{
-    EMPTY, LANES,
-    lines::{OpenLine, SUBSETS, UnitLines, View},
-    tree::{LEVELS, State, levels, members},
+    EMPTY,
+    completions::{Completions, MOST_LANES},
+    last_three,
+    lines::{Step, UnitLines},
+    tree::{LEVELS, Level, MOST_LINEUPS, levels, members},
 };
 use crate::{
-    search::vector::{Block, Bytes, Task, Words},
+    search::{
+        node::by_set,
+        vector::{Bits, Block, Bytes},
+    },
     table::Row,
 };
 
-/// A row's entry, by how many planes the holder's best placement is in: L2, L4, L6, D, W7, W5, W3.
-const ENTRIES: [u8; EMPTY] = [2, 4, 6, 0, 7, 5, 3];
-const UNREACHED: u16 = u16::MAX;
+/// A row's entry, by how many planes the holder's best placement is in, the first standing for a safe gift.
+const ENTRIES: [u8; 16] = [Row::IMMEDIATE_WIN, 2, 4, 6, 0, 7, 5, 3, 0, 0, 0, 0, 0, 0, 0, 0];
+
+/// A gift that is safe on some board that reaches its state.
+#[derive(Clone, Copy, Default)]
+struct Gift {
+    /// The state's slot.
+    slot: u16,
+    /// Its place in a [`Step`]'s lineups.
+    number: u16,
+}
+
+impl Gift {
+    #[inline(always)]
+    fn state_after(self, step: &Step) -> usize {
+        step.first_state.wrapping_add(step.lineups[usize::from(self.number) % MOST_LINEUPS]).into()
+    }
+}
 
 /// What is known of one level's states. Only those that are reached get a slot, which keeps them in the cache.
-#[derive(Default)]
-struct Reached {
-    slots: Vec<u16>,
-    count: usize,
-    /// By slot: the boards that get here without an earlier win.
-    boards: Vec<Block>,
-    /// By slot and piece: those of them for which the piece is safe.
-    safe: Vec<Block>,
-    planes: Vec<Block>,
+struct Reached<B> {
+    /// By state: not zero if it is reached. The pass down clears it for the next batch, and the boards too.
+    marks: Vec<u8>,
+    /// By state: the boards that get here without an earlier win.
+    boards: Vec<B>,
+    /// By state. There is room for any number, so that no look-up needs a bounds check.
+    slots: Box<[u16; 1 << 16]>,
+    /// By slot and plane.
+    planes: Vec<B>,
+    gifts: Vec<Gift>,
+    /// By gift: the boards on which it is safe.
+    safe: Vec<B>,
+    /// By free set: where its gifts end.
+    gift_ends: Vec<usize>,
 }
 
-#[derive(Default)]
-struct Scratch {
-    /// By line and set of pieces: the boards on which those pieces complete it.
-    completes: Vec<[Block; SUBSETS]>,
-    levels: [Reached; LEVELS + 1],
-}
-
-thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
-pub(super) struct Batch<'a> {
-    pub lines: &'a UnitLines,
-    /// At most [`LANES`].
-    pub arrangements: &'a [u64],
-}
-
-impl Task for Batch<'_> {
-    type Output = Vec<Row>;
-
-    fn run<V: Bytes>(self) -> Vec<Row> {
-        SCRATCH.with_borrow_mut(|Scratch { completes, levels: reached }| {
-            V::outlined(
-                #[inline(always)]
-                || {
-                    self.slice::<V>(completes);
-                    let pass = Pass { lines: self.lines, completes };
-                    let [root, one, two, three, four] = reached;
-                    root.start(0);
-                    root.reach::<V::Words>(0, V::Words::load(&first_lanes(self.arrangements.len())), true);
-                    pass.descend::<V::Words, 7>(root, one);
-                    pass.descend::<V::Words, 6>(one, two);
-                    pass.descend::<V::Words, 5>(two, three);
-                    pass.descend::<V::Words, 4>(three, four);
-                    pass.score_last_three::<V::Words>(four);
-                    ascend::<V::Words, 4>(three, four);
-                    ascend::<V::Words, 5>(two, three);
-                    ascend::<V::Words, 6>(one, two);
-                    self.rows::<V::Words>(root, one)
-                },
-            )
-        })
-    }
-}
-
-fn first_lanes(count: usize) -> Block {
-    Block(from_fn(|word| u32::MAX.unbounded_shr(32 - count.saturating_sub(32 * word).min(32) as u32)))
-}
-
-impl Batch<'_> {
-    /// Turns the boards on their side.
+impl<B: Bits> Reached<B> {
     #[inline(always)]
-    fn slice<V: Bytes>(&self, completes: &mut Vec<[Block; SUBSETS]>) {
-        completes.resize(self.lines.lines.len(), [Block::default(); SUBSETS]);
-        for (line, completes) in self.lines.lines.iter().zip(completes) {
-            let shared: [u8; LANES] = line.shared_by_board(self.arrangements);
-            let mut by_trait = [Block::default(); 8];
-            for (index, sixteen) in shared.as_chunks().0.iter().enumerate() {
-                for (bit, boards) in by_trait.iter_mut().enumerate() {
-                    let having = (V::from_array(*sixteen) & V::splat(1 << bit)).nonzero_lanes();
-                    boards.0[index / 2] |= u32::from(having) << (index % 2 * 16);
-                }
-            }
-            for set in (0..SUBSETS).filter(|set| set.count_ones() == line.gaps.count_ones()) {
-                let mut boards = V::Words::splat(0);
-                for bit in members(self.lines.common_traits[set]) {
-                    boards = boards | V::Words::load(&by_trait[bit]);
-                }
-                completes[set] = boards.store();
-            }
+    fn new(placed: usize) -> Self {
+        let (level, empty) = (&levels()[placed], EMPTY - placed);
+        let planes = level.free_sets.len() * level.lineups.len() * if placed < LEVELS { empty } else { 2 };
+        let (boards, gifts) = if placed < LEVELS { (level.states(), planes) } else { (0, 0) };
+        Reached {
+            marks: vec![0; level.states()],
+            boards: vec![B::none(); boards],
+            slots: by_set(0),
+            planes: vec![B::none(); planes],
+            gifts: vec![Gift::default(); gifts],
+            safe: vec![B::none(); gifts],
+            gift_ends: vec![0; level.free_sets.len()],
         }
     }
 
+    /// Lists the reached lineups of one free set, and gives them slots from `first_slot` on.
     #[inline(always)]
-    fn rows<W: Words>(&self, root: &Reached, one: &Reached) -> Vec<Row> {
-        let mut rows = vec![Row::default(); self.arrangements.len()];
-        for (piece, children) in levels()[0].children.chunks(EMPTY).enumerate() {
-            let safe = root.safe[piece];
-            let mut best = [Block::default(); EMPTY - 1];
-            if W::load(&safe).is_any() {
-                let planes = best_placement::<W, EMPTY>(one, children);
-                for (best, plane) in best.iter_mut().zip(planes) {
-                    *best = plane.store();
-                }
+    fn take<'a, V: Bytes>(&mut self, level: &Level, set: usize, first_slot: usize, list: &'a mut List) -> &'a [u16] {
+        let (first, mut count) = (set * level.stride(), 0);
+        for (index, marks) in self.marks[first..][..level.stride()].as_chunks_mut::<64>().0.iter_mut().enumerate() {
+            let mut reached = 0;
+            for (quarter, &marks) in marks.as_chunks().0.iter().enumerate() {
+                reached |= u64::from(V::from_array(marks).nonzero_lanes()) << (16 * quarter);
             }
-            for (lane, row) in rows.iter_mut().enumerate() {
-                let bit = |block: &Block| block.0[lane / 32 % 16] >> (lane % 32) & 1;
-                let entry = if bit(&safe) == 0 {
-                    Row::IMMEDIATE_WIN
-                } else {
-                    ENTRIES[best.iter().map(bit).sum::<u32>() as usize]
-                };
-                *row = row.with_entry(piece, entry);
+            *marks = [0; 64];
+            for bit in members(reached) {
+                list[count % list.len()] = (64 * index + bit) as u16;
+                count += 1;
             }
         }
-        rows
+        for (slot, &lineup) in (first_slot..).zip(&list[..count]) {
+            self.slots[first + usize::from(lineup)] = slot as u16;
+        }
+        &list[..count]
+    }
+
+    /// The planes of the best of a gift's `E` placements, for the one who places it. The last is spare.
+    #[inline(always)]
+    fn best_placement<const E: usize>(&self, steps: &[Step; E], gift: Gift) -> [B; E] {
+        let mut best = [B::none(); E];
+        for step in steps {
+            let slot = usize::from(self.slots[gift.state_after(step)]);
+            let unpacked;
+            let planes = if E == EMPTY + 1 - LEVELS {
+                unpacked = last_three::unpack(self.planes.as_chunks().0[slot]);
+                &unpacked
+            } else {
+                &self.planes[slot * (E - 1)..][..E - 1]
+            };
+            for (best, &plane) in best.iter_mut().zip(planes) {
+                *best = *best | plane;
+            }
+        }
+        best
     }
 }
 
-impl Reached {
-    fn start(&mut self, level: usize) {
-        let (states, empty) = (levels()[level].states.len(), EMPTY - level);
-        self.slots.clear();
-        self.slots.resize(states, UNREACHED);
-        self.count = 0;
-        self.planes.resize(states * empty, Block::default());
-        if level < LEVELS {
-            self.boards.resize(states, Block::default());
-            self.safe.resize(states * empty, Block::default());
-        }
+type List = [u16; MOST_LINEUPS];
+
+/// The memory that one batch after another is solved in.
+pub(super) struct Batches<V: Bytes> {
+    completions: Completions<V::Bits>,
+    levels: [Reached<V::Bits>; LEVELS + 1],
+}
+
+impl<V: Bytes> Batches<V> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Batches { completions: Completions::new(), levels: std::array::from_fn(Reached::new) }
     }
 
-    /// The last level needs only to know that a state is reached, not by which boards.
+    /// For each piece left, the entry of each board. `traits` has, for each piece left, its traits on each board.
     #[inline(always)]
-    fn reach<W: Words>(&mut self, state: usize, boards: W, keeps_boards: bool) {
-        let is_new = self.slots[state] == UNREACHED;
-        let slot = self.count.min(self.slots[state].into());
-        self.slots[state] = slot as u16;
-        self.count += usize::from(is_new);
-        if keeps_boards {
-            let before = W::load(&self.boards[slot]) & W::splat(u32::from(is_new).wrapping_sub(1));
-            self.boards[slot] = (before | boards).store();
-        }
+    pub fn solve(
+        &mut self,
+        lines: &UnitLines,
+        arrangements: &[u64],
+        traits: &[[u8; MOST_LANES]; EMPTY],
+    ) -> [[u8; MOST_LANES]; EMPTY] {
+        self.completions.fill::<V>(lines, arrangements, traits);
+        let (pass, [root, one, two, three, four]) =
+            (Pass::<V> { lines, completions: &self.completions }, &mut self.levels);
+        (root.marks[0], root.boards[0]) = (1, first_lanes(arrangements.len()));
+        pass.descend::<7>(root, one);
+        pass.descend::<6>(one, two);
+        pass.descend::<5>(two, three);
+        pass.descend::<4>(three, four);
+        pass.score_last_three(four);
+        pass.ascend::<4>(three, four);
+        pass.ascend::<5>(two, three);
+        pass.ascend::<6>(one, two);
+        pass.entries(root, one)
     }
 }
 
-/// Each reached state, with its slot.
 #[inline(always)]
-fn reached_states(slots: &[u16]) -> impl Iterator<Item = (usize, usize)> {
-    slots.iter().enumerate().filter(|&(_, &slot)| slot != UNREACHED).map(|(state, &slot)| (state, slot.into()))
+fn first_lanes<B: Bits>(count: usize) -> B {
+    let word = |word: usize| u32::MAX.unbounded_shr(32 - count.saturating_sub(32 * word).min(32) as u32);
+    B::from_block(&Block(std::array::from_fn(word)))
 }
 
-struct Pass<'a> {
+struct Pass<'a, V: Bytes> {
     lines: &'a UnitLines,
-    completes: &'a [[Block; SUBSETS]],
+    completions: &'a Completions<V::Bits>,
 }
 
-impl Pass<'_> {
-    #[inline(always)]
-    fn view(&self, state: State) -> &View {
-        &self.lines.views[usize::from(state.free_squares) % SUBSETS]
-    }
-
-    /// For each set of more pieces: the boards on which it completes any of the lines.
-    #[inline(always)]
-    fn completed<W: Words, const N: usize>(&self, state: State, lines: &[OpenLine], more: [usize; N]) -> [W; N] {
-        let mut boards = [W::splat(0); N];
-        for line in lines {
-            let (completes, placed) = (&self.completes[line.index], state.pieces_on(line.gap_bytes));
-            for nth in 0..N {
-                boards[nth] = boards[nth] | W::load(&completes[(placed | more[nth]) % SUBSETS]);
-            }
-        }
-        boards
-    }
-
+impl<V: Bytes> Pass<'_, V> {
     /// From the states with `E` squares empty to the next level.
     #[inline(always)]
-    fn descend<W: Words, const E: usize>(&self, here: &mut Reached, below: &mut Reached) {
-        let level = &levels()[EMPTY - E];
-        below.start(EMPTY - E + 1);
-        for (index, slot) in reached_states(&here.slots) {
-            let state = level.states[index];
-            let winning = self.completed::<W, E>(state, &self.view(state).one_gap, piece_bits(state));
-            for (nth, children) in level.children[index * E * E..][..E * E].chunks(E).enumerate() {
-                let safe = W::load(&here.boards[slot]).without(winning[nth]);
-                here.safe[slot * E + nth] = safe.store();
-                if safe.is_any() {
-                    for &child in children {
-                        below.reach(child.into(), safe, E > 4);
+    fn descend<const E: usize>(&self, here: &mut Reached<V::Bits>, below: &mut Reached<V::Bits>) {
+        let (level, mut list, mut slot, mut count) = (&levels()[EMPTY - E], [0; _], 0, 0);
+        for (set, view) in self.lines.views[EMPTY - E].iter().enumerate() {
+            let first_gift = count;
+            for &number in here.take::<V>(level, set, slot, &mut list) {
+                let (lineup, state) = (level.lineups[usize::from(number)], set * level.stride() + usize::from(number));
+                let boards = std::mem::replace(&mut here.boards[state], V::Bits::none());
+                let winning =
+                    self.completions.with::<E>(std::array::from_fn(|nth| lineup.left[nth])).any(&view.one_gap, lineup);
+                // Every gift is written, and the next one takes the place of one that is safe on no board.
+                let (gifts, safe, mut kept) = (&mut here.gifts[count..][..E], &mut here.safe[count..][..E], 0);
+                for (nth, winning) in winning.into_iter().enumerate() {
+                    let boards = boards.but_not(winning);
+                    (gifts[kept], safe[kept]) =
+                        (Gift { slot: slot as u16, number: number * E as u16 + nth as u16 }, boards);
+                    kept += usize::from(boards.is_any());
+                }
+                here.planes[slot * E..][..E].fill(V::Bits::none());
+                (slot, count) = (slot + 1, count + kept);
+            }
+            here.gift_ends[set] = count;
+            let (marks, boards, steps) = (&mut below.marks[..], &mut below.boards[..], view.steps::<E>());
+            for (gift, &safe) in here.gifts[first_gift..count].iter().zip(&here.safe[first_gift..count]) {
+                for step in &steps {
+                    let child = gift.state_after(step);
+                    marks[child] = 1;
+                    // The last level needs only to know that a state is reached, not by which boards.
+                    if E > EMPTY + 1 - LEVELS {
+                        boards[child] = boards[child] | safe;
                     }
                 }
             }
@@ -208,99 +203,52 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn score_last_three<W: Words>(&self, last: &mut Reached) {
-        let states = &levels()[LEVELS].states;
-        for (index, slot) in reached_states(&last.slots) {
-            let state = states[index];
-            let (lines, one, all) = (&self.view(state).by_gaps, piece_bits::<3>(state), usize::from(state.free_pieces));
-            let two = [all ^ one[0], all ^ one[1], all ^ one[2]];
-            let alone = [
-                self.completed(state, &lines[1], one),
-                self.completed(state, &lines[2], one),
-                self.completed(state, &lines[4], one),
-            ];
-            let rest = [
-                self.completed(state, &lines[6], two),
-                self.completed(state, &lines[5], two),
-                self.completed(state, &lines[3], two),
-            ];
-            let planes = last_three::<W>(alone, rest, self.completed(state, &lines[7], [all])[0]);
-            last.planes[slot * 3..][..3].copy_from_slice(&[planes[0].store(), planes[1].store(), planes[2].store()]);
+    fn score_last_three(&self, last: &mut Reached<V::Bits>) {
+        let (level, mut list, mut slot) = (&levels()[LEVELS], [0; _], 0);
+        for (set, view) in self.lines.views[LEVELS].iter().enumerate() {
+            let chosen = last.take::<V>(level, set, slot, &mut list);
+            let planes = &mut last.planes.as_chunks_mut().0[slot..];
+            last_three::score::<V>(self.completions, view, (&level.lineups, chosen), planes);
+            slot += chosen.len();
         }
     }
-}
 
-#[inline(always)]
-fn piece_bits<const N: usize>(state: State) -> [usize; N] {
-    let (mut bits, mut left) = ([0; N], usize::from(state.free_pieces));
-    for bit in &mut bits {
-        *bit = left & left.wrapping_neg();
-        left ^= *bit;
-    }
-    bits
-}
-
-/// The planes of three empty squares. By square and piece: `alone` is where that placement completes a line by itself,
-/// and `rest` where the other two pieces complete one on the other two squares. `whole` needs all three.
-#[inline(always)]
-fn last_three<W: Words>(alone: [[W; 3]; 3], rest: [[W; 3]; 3], whole: W) -> [W; 3] {
-    // Whether the full board is won, with the first piece on square `i` and the others after it, or before it.
-    let (mut forwards, mut backwards) = ([whole; 3], [whole; 3]);
-    for square in 0..3 {
-        for piece in 0..3 {
-            let (either, i, j) =
-                (alone[square][piece] | rest[square][piece], (square + 3 - piece) % 3, (square + piece) % 3);
-            (forwards[i], backwards[j]) = (forwards[i] | either, backwards[j] | either);
-        }
-    }
-    let (mut no_gift, mut loses, mut wins) = (W::splat(u32::MAX), W::splat(u32::MAX), W::splat(0));
-    for piece in 0..3 {
-        let (a, b) = ((piece + 1) % 3, (piece + 2) % 3);
-        let at_once = alone[0][piece] | alone[1][piece] | alone[2][piece];
-        let (mut always_trapped, mut beaten) = (W::splat(u32::MAX), at_once);
-        for square in 0..3 {
-            let (y, z) = ((square + 1) % 3, (square + 2) % 3);
-            let a_wins = (alone[y][a] | alone[z][a]) | (rest[y][b] | rest[z][b]);
-            let b_wins = (alone[y][b] | alone[z][b]) | (rest[y][a] | rest[z][a]);
-            let trapped = a_wins & b_wins;
-            always_trapped = always_trapped & trapped;
-            beaten = beaten | (forwards[(square + 3 - piece) % 3] & backwards[(square + piece) % 3]).without(trapped);
-        }
-        (no_gift, loses, wins) = (no_gift & at_once, loses & beaten, wins | always_trapped.without(at_once));
-    }
-    [W::splat(u32::MAX).without(no_gift), W::splat(u32::MAX).without(loses), wins]
-}
-
-/// The planes of the best of a piece's `E` placements, for the one who places it. The last is spare.
-#[inline(always)]
-fn best_placement<W: Words, const E: usize>(below: &Reached, children: &[u16]) -> [W; E] {
-    let mut best = [W::splat(0); E];
-    for &child in children {
-        let planes = &below.planes[usize::from(below.slots[usize::from(child)]) * (E - 1)..][..E - 1];
-        for (best, plane) in best.iter_mut().zip(planes) {
-            *best = *best | W::load(plane);
-        }
-    }
-    best
-}
-
-/// Scores the states with `E` squares empty. The giver's order of scores is the opponent's, reversed.
-#[inline(always)]
-fn ascend<W: Words, const E: usize>(here: &mut Reached, below: &Reached) {
-    let level = &levels()[EMPTY - E];
-    for (index, slot) in reached_states(&here.slots) {
-        let mut planes = [W::splat(0); E];
-        for (nth, children) in level.children[index * E * E..][..E * E].chunks(E).enumerate() {
-            let safe = W::load(&here.safe[slot * E + nth]);
-            if safe.is_any() {
-                let opponent = best_placement::<W, E>(below, children);
+    /// Scores the states with `E` squares empty. The giver's order of scores is the opponent's, reversed.
+    #[inline(always)]
+    fn ascend<const E: usize>(&self, here: &mut Reached<V::Bits>, below: &Reached<V::Bits>) {
+        let mut first = 0;
+        for (view, &end) in self.lines.views[EMPTY - E].iter().zip(&here.gift_ends) {
+            let steps = view.steps::<E>();
+            for (gift, &safe) in here.gifts[first..end].iter().zip(&here.safe[first..end]) {
+                let opponent = below.best_placement(&steps, *gift);
+                let planes = &mut here.planes[usize::from(gift.slot) * E..][..E];
                 for k in 0..E {
-                    planes[k] = planes[k] | safe.without(opponent[E - 1 - k]);
+                    planes[k] = planes[k] | safe.but_not(opponent[E - 1 - k]);
                 }
             }
+            first = end;
         }
-        for (stored, plane) in here.planes[slot * E..][..E].iter_mut().zip(planes) {
-            *stored = plane.store();
+    }
+
+    #[inline(always)]
+    fn entries(&self, root: &Reached<V::Bits>, one: &Reached<V::Bits>) -> [[u8; MOST_LANES]; EMPTY] {
+        let mut entries = [[Row::IMMEDIATE_WIN; MOST_LANES]; EMPTY];
+        for (gift, &safe) in root.gifts[..root.gift_ends[0]].iter().zip(&root.safe) {
+            let piece = usize::from(gift.number);
+            let mut planes = one.best_placement::<EMPTY>(&self.lines.views[0][0].steps(), *gift);
+            planes[EMPTY - 1] = safe;
+            let mut blocks = [Block::default(); EMPTY];
+            for (block, plane) in blocks.iter_mut().zip(planes) {
+                *block = (plane & safe).to_block();
+            }
+            for (index, sixteen) in entries[piece][..V::Bits::LANES].as_chunks_mut().0.iter_mut().enumerate() {
+                let mut count = V::splat(0);
+                for block in &blocks {
+                    count = count.plus(V::lanes((block.0[index / 2] >> (index % 2 * 16)) as u16) & V::splat(1));
+                }
+                *sixteen = V::from_array(ENTRIES).pick(count).to_array();
+            }
         }
+        entries
     }
 }

@@ -1,14 +1,13 @@
-//! A unit's lines, in terms of its seven empty squares and seven pieces left.
+//! A unit's lines, in terms of its seven empty squares.
 
-use std::array::from_fn;
-
-use super::{EMPTY, LANES, tree::members};
+use super::{
+    EMPTY,
+    tree::{LEVELS, Lineup, NextLineups, SUBSETS, levels, members},
+};
 use crate::{
     game::{Piece, Rules},
     symmetry::Unit,
 };
-
-pub(super) const SUBSETS: usize = 1 << EMPTY;
 
 /// A line that still has an empty square.
 pub(super) struct Line {
@@ -18,16 +17,10 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// The traits that the line's pieces share on one board.
+    /// The traits that the line's pieces share on each board, in a form that the compiler turns into vector code.
     #[inline(always)]
-    fn shared(&self, arrangement: u64) -> u8 {
-        self.shifts.iter().fold(u8::MAX, |shared, &shift| shared & Piece::from_nibble(arrangement >> shift).traits())
-    }
-
-    /// [`Line::shared`] for each board of a batch, in a form that the compiler turns into vector code.
-    #[inline(always)]
-    pub fn shared_by_board(&self, arrangements: &[u64]) -> [u8; LANES] {
-        let mut by_board = [u8::MAX; LANES];
+    pub fn shared<const N: usize>(&self, arrangements: &[u64]) -> [u8; N] {
+        let mut by_board = [u8::MAX; N];
         for &shift in &self.shifts {
             for (shared, &arrangement) in by_board.iter_mut().zip(arrangements) {
                 *shared &= Piece::from_nibble(arrangement >> shift).traits();
@@ -37,80 +30,90 @@ impl Line {
     }
 }
 
-/// A line as seen from some state of the tree.
+/// A line as seen from the states with some set of free squares: the mask that takes a lineup to its completions.
+pub(super) type OpenLine = u64;
+
+/// Where a placement on one square leads.
 #[derive(Clone, Copy)]
-pub(super) struct OpenLine {
-    pub index: usize,
-    /// The line's gaps at the root, a byte each.
-    pub gap_bytes: u64,
+pub(super) struct Step {
+    /// The first state that has the remaining free squares.
+    pub first_state: u16,
+    pub lineups: &'static NextLineups,
 }
 
-/// The lines that are not yet full, when some set of squares is free.
+/// What the states with one set of free squares have in common.
 #[derive(Default)]
 pub(super) struct View {
+    /// The lines that lack one square. At the last level there are none here.
     pub one_gap: Vec<OpenLine>,
-    /// Where three squares are free: the lines, by which of the three they lack.
+    /// By free square.
+    steps: Vec<Step>,
+    /// At the last level: the lines, by which of the three squares they lack.
     pub by_gaps: [Vec<OpenLine>; 8],
 }
 
 pub(super) struct UnitLines {
+    /// Those with the fewest gaps first.
     pub lines: Vec<Line>,
-    /// By set of pieces: the traits that they all have.
-    pub common_traits: [u8; SUBSETS],
-    /// By set of free squares.
-    pub views: [View; SUBSETS],
-    /// By set of traits: the pieces that have any.
-    having: [u8; 256],
+    /// Of each piece left, in ascending order.
+    pub traits_left: [u8; EMPTY],
+    /// By level and free set.
+    pub views: [Vec<View>; LEVELS + 1],
 }
 
 impl UnitLines {
     pub fn new(rules: Rules, unit: Unit) -> UnitLines {
-        let (empty, traits): (_, Vec<u8>) = (!unit.squares, (!unit.pieces).map(Piece::traits).collect());
-        let last = unit.squares.len() - 1;
+        let empty = !unit.squares;
         let lines = rules.lines().iter().map(|&line| Line {
-            shifts: (line & unit.squares).map(|square| 4 * (last - unit.squares.rank(square)) as u32).collect(),
+            shifts: (line & unit.squares).map(|square| unit.shift_of(square)).collect(),
             gaps: (line & empty).fold(0, |gaps, square| gaps | 1 << empty.rank(square)),
         });
         let mut lines: Vec<Line> = lines.filter(|line| line.gaps != 0).collect();
-        lines.sort_by_key(|line| line.gaps.count_ones());
-        UnitLines {
-            common_traits: from_fn(|set| members(set as u8).fold(u8::MAX, |common, piece| common & traits[piece])),
-            views: from_fn(|free| View::new(&lines, free as u8)),
-            having: from_fn(|any| {
-                (0..EMPTY).fold(0, |set, piece| set | u8::from(traits[piece] & any as u8 != 0) << piece)
-            }),
-            lines,
-        }
-    }
-
-    /// A board's winning pieces, then those of its first lines, in 42 bits. `None` if every piece wins at once.
-    #[inline]
-    pub fn threats(&self, arrangement: u64) -> Option<u64> {
-        let (mut winning, mut by_line) = (0, 0);
-        for (index, line) in self.lines.iter().take_while(|line| line.gaps.is_power_of_two()).enumerate() {
-            let pieces = u64::from(self.having[usize::from(line.shared(arrangement))]);
-            winning |= pieces;
-            by_line |= pieces << (4 * EMPTY) >> (index * EMPTY).min(63);
-        }
-        (winning as usize != SUBSETS - 1).then_some(winning << (5 * EMPTY) | by_line)
+        lines.sort_by_key(|line| (line.gaps.count_ones(), line.gaps));
+        let views = std::array::from_fn(|level| {
+            levels()[level].free_sets.iter().map(|&free| View::new(&lines, level, free)).collect()
+        });
+        let mut left = !unit.pieces;
+        UnitLines { lines, views, traits_left: std::array::from_fn(|_| left.next().map_or(0, Piece::traits)) }
     }
 }
 
 impl View {
-    fn new(lines: &[Line], free: u8) -> View {
+    /// One for each of the `E` free squares.
+    #[inline(always)]
+    pub fn steps<const E: usize>(&self) -> [Step; E] {
+        *self.steps.first_chunk().expect("a view has a step for each free square")
+    }
+
+    fn new(lines: &[Line], level: usize, free: u8) -> View {
+        let open_lines = lines.iter().enumerate().filter(|(_, line)| line.gaps & free != 0).map(|(index, line)| {
+            let places = members(line.gaps & !free).map(|square| place(square, free));
+            (line.gaps & free, Lineup::mask(places, index * SUBSETS))
+        });
         let mut view = View::default();
-        for (index, line) in lines.iter().enumerate() {
-            let open =
-                OpenLine { index, gap_bytes: members(line.gaps).fold(0, |bytes, square| bytes | 0xff << (8 * square)) };
-            if (line.gaps & free).is_power_of_two() {
-                view.one_gap.push(open);
+        let Some(next) = levels().get(level + 1) else {
+            // The order of the last squares changes no score. This one leaves the closed form the fewest cases.
+            let mut squares: Vec<usize> = members(free).collect();
+            squares.sort_by_key(|&square| !lines.iter().any(|line| line.gaps & free == free ^ 1 << square));
+            for (gaps, line) in open_lines {
+                let gaps = squares.iter().enumerate().fold(0, |all, (nth, square)| all | (gaps >> square & 1) << nth);
+                view.by_gaps[usize::from(gaps)].push(line);
             }
-            if free.count_ones() == 3 {
-                let gaps =
-                    members(free).enumerate().fold(0, |gaps, (nth, square)| gaps | (line.gaps >> square & 1) << nth);
-                view.by_gaps[usize::from(gaps)].push(open);
-            }
+            return view;
+        };
+        view.one_gap = open_lines.filter(|(gaps, _)| gaps.is_power_of_two()).map(|(_, line)| line).collect();
+        for square in members(free) {
+            let rest = free ^ 1 << square;
+            view.steps.push(Step {
+                first_state: (next.free_sets.partition_point(|&set| set < rest) * next.stride()) as u16,
+                lineups: &levels()[level].next_lineups[place(square, free)],
+            });
         }
         view
     }
+}
+
+/// How many of the squares before this one are filled.
+fn place(square: usize, free: u8) -> usize {
+    (!free & ((1 << square) - 1)).count_ones() as usize
 }

@@ -1,48 +1,113 @@
-//! Whole units of depth 10, 512 boards at a time.
+//! Whole units of depth 10, hundreds of boards at a time.
 //!
-//! A unit's boards have the same seven empty squares and the same seven pieces left, so they have the same game tree,
-//! and differ only in which placements complete a line. Each board takes one bit of a [`Block`](crate::search::vector::Block),
-//! and one pass over the tree, with its transpositions merged, solves them all.
+//! A unit's boards have the same seven empty squares and seven pieces left, so they have the same game tree, and differ
+//! only in which placements complete a line. Each board takes one bit of a vector register, and one pass over the tree,
+//! with its transpositions merged, solves them all.
 
 mod batch;
+mod completions;
+mod grouping;
+mod last_three;
 mod lines;
 mod tree;
 
+use std::{any::Any, cell::RefCell};
+
 use rayon::prelude::*;
 
-use self::{batch::Batch, lines::UnitLines};
-use crate::search::Backend;
+use self::{
+    batch::Batches,
+    completions::MOST_LANES,
+    grouping::{Grouped, Grouping, Member},
+    lines::UnitLines,
+};
 use crate::{
     game::Rules,
+    search::vector::{Backend, Bits, Bytes, Task},
     symmetry::Unit,
     table::{Record, Row},
 };
 
 /// The empty squares of every board, and its pieces left.
 pub(super) const EMPTY: usize = 7;
-const LANES: usize = 512;
-/// A board's place in its unit fits in this many bits: there are at most 9!.
-const INDEX_BITS: u32 = 19;
+/// A few milliseconds of work, which an idle thread can take over.
+const BOARDS_PER_TASK: usize = 8 * MOST_LANES;
 
 pub(super) fn solve(backend: Backend, rules: Rules, unit: Unit, arrangements: &[u64]) -> Vec<Record> {
     let lines = UnitLines::new(rules, unit);
+    let Grouped { members, numberings } = backend.run(Grouping { lines: &lines, arrangements });
+    let rows: Vec<Vec<u32>> = members
+        .par_chunks(BOARDS_PER_TASK)
+        .with_max_len(1)
+        .map(|members| backend.run(Solve { lines: &lines, arrangements, numberings: &numberings, members }))
+        .collect();
     let all_win_at_once = (0..EMPTY).fold(Row::default(), |row, index| row.with_entry(index, Row::IMMEDIATE_WIN));
-    let mut records: Vec<Record> =
-        arrangements.iter().map(|&arrangement| Record { arrangement, row: all_win_at_once }).collect();
-
-    // A branch is skipped only when no board of the batch can take it, so boards with the same threats go together.
-    let ranked = |(&arrangement, index): (&u64, u64)| Some(lines.threats(arrangement)? << INDEX_BITS | index);
-    let mut order: Vec<u64> = arrangements.iter().zip(0..).filter_map(ranked).collect();
-    order.sort_unstable();
-    let index_of = |ranked: &u64| (ranked & ((1 << INDEX_BITS) - 1)) as usize;
-
-    let solve_batch = |members: &[u64]| {
-        let boards: Vec<u64> = members.iter().map(|ranked| arrangements[index_of(ranked)]).collect();
-        backend.run(Batch { lines: &lines, arrangements: &boards })
-    };
-    let rows: Vec<Vec<Row>> = order.par_chunks(LANES).map(solve_batch).collect();
-    for (ranked, row) in order.iter().zip(rows.into_iter().flatten()) {
-        records[index_of(ranked)].row = row;
+    let mut by_board = numberings;
+    by_board.fill(all_win_at_once.0 as u32);
+    for (member, row) in members.into_iter().zip(rows.into_iter().flatten()) {
+        by_board[member.index()] = row;
     }
-    records
+    arrangements.iter().zip(by_board).map(|(&arrangement, row)| Record { arrangement, row: Row(row.into()) }).collect()
+}
+
+thread_local! {
+    /// The thread's [`Batches`], whose type depends on the instruction set.
+    static BATCHES: RefCell<Box<dyn Any>> = RefCell::new(Box::new(()));
+}
+
+struct Solve<'a> {
+    lines: &'a UnitLines,
+    arrangements: &'a [u64],
+    numberings: &'a [u32],
+    members: &'a [Member],
+}
+
+impl Task for Solve<'_> {
+    /// The members' rows.
+    type Output = Vec<u32>;
+
+    fn run<V: Bytes>(self) -> Vec<u32> {
+        BATCHES.with_borrow_mut(|batches| {
+            if !batches.is::<Batches<V>>() {
+                *batches = Box::new(Batches::<V>::new());
+            }
+            let batches: &mut Batches<V> = batches.downcast_mut().expect("it was just made");
+            V::outlined(
+                #[inline(always)]
+                || self.solve(batches),
+            )
+        })
+    }
+}
+
+impl Solve<'_> {
+    #[inline(always)]
+    fn solve<V: Bytes>(&self, batches: &mut Batches<V>) -> Vec<u32> {
+        let mut traits_left = [0; 16];
+        traits_left[..EMPTY].copy_from_slice(&self.lines.traits_left);
+        let mut rows = Vec::with_capacity(self.members.len());
+        for members in self.members.chunks(V::Bits::LANES) {
+            let (mut arrangements, mut numberings) = ([0; MOST_LANES], [0; MOST_LANES]);
+            for (lane, member) in members.iter().enumerate() {
+                (arrangements[lane], numberings[lane]) =
+                    (self.arrangements[member.index()], self.numberings[member.index()]);
+            }
+            let place = |numbering: u32, nth: usize| numbering >> (4 * nth) & 7;
+            let mut traits = [[0; MOST_LANES]; EMPTY];
+            for (nth, traits) in traits.iter_mut().enumerate() {
+                for (traits, numberings) in
+                    traits[..V::Bits::LANES].as_chunks_mut().0.iter_mut().zip(numberings.as_chunks().0)
+                {
+                    let places = V::from_array(numberings.map(|numbering| place(numbering, nth) as u8));
+                    *traits = V::from_array(traits_left).pick(places).to_array();
+                }
+            }
+            let entries = batches.solve(self.lines, &arrangements[..members.len()], &traits);
+            let row = |lane: usize| {
+                (0..EMPTY).fold(0, |row, nth| row | u32::from(entries[nth][lane]) << (4 * place(numberings[lane], nth)))
+            };
+            rows.extend((0..members.len()).map(row));
+        }
+        rows
+    }
 }

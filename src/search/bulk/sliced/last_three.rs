@@ -1,0 +1,86 @@
+//! The scores of the states with three empty squares, in closed form. Most of the time goes here.
+
+use super::{completions::Completions, lines::View, tree::Lineup};
+use crate::search::vector::{Bits, Bytes};
+
+/// Three planes in the room of two, which keeps the last level in the second-level cache: the middle plane, and then
+/// the boards that are in one plane or in all three.
+pub(super) type Packed<B> = [B; 2];
+
+#[inline(always)]
+pub(super) fn unpack<B: Bits>([middle, odd]: Packed<B>) -> [B; 3] {
+    [middle | odd, middle, middle & odd]
+}
+
+/// Writes the planes of each chosen lineup.
+#[inline(always)]
+pub(super) fn score<V: Bytes>(
+    completions: &Completions<V::Bits>,
+    view: &View,
+    (lineups, chosen): (&[Lineup], &[u16]),
+    planes: &mut [Packed<V::Bits>],
+) {
+    // Few lines lack two or three of the squares, so each case is compiled without the terms that it has no use for.
+    macro_rules! case {
+        ($pairs:literal, $whole:literal) => {
+            for (planes, &lineup) in planes.iter_mut().zip(chosen) {
+                *planes = score_one::<_, $pairs, $whole>(completions, view, lineups[usize::from(lineup)]);
+            }
+        };
+    }
+    let pairs = [6, 5, 3].iter().filter(|&&gaps| !view.by_gaps[gaps].is_empty()).count();
+    match (pairs, view.by_gaps[7].is_empty()) {
+        (0, true) => case!(0, false),
+        (1, true) => case!(1, false),
+        (2, true) => case!(2, false),
+        (0, false) => case!(0, true),
+        _ => case!(3, true),
+    }
+}
+
+/// Only the first `PAIRS` squares have a line through the other two, and only with `WHOLE` is one through all three.
+#[inline(always)]
+fn score_one<B: Bits, const PAIRS: usize, const WHOLE: bool>(
+    completions: &Completions<B>,
+    view: &View,
+    lineup: Lineup,
+) -> Packed<B> {
+    let (lines, [a, b, c, ..]) = (&view.by_gaps, lineup.left);
+    let (one, two) = (completions.with([a, b, c]), completions.with([b | c, a | c, a | b]));
+    // By square and piece: where that placement completes a line by itself.
+    let alone = [one.any(&lines[1], lineup), one.any(&lines[2], lineup), one.any(&lines[4], lineup)];
+    // By square and piece: where the other two pieces complete a line on the other two squares.
+    let mut rest = [[B::none(); 3]; 3];
+    for square in 0..PAIRS {
+        rest[square] = two.any(&lines[[6, 5, 3][square]], lineup);
+    }
+    let whole = if WHOLE { completions.with([a | b | c]).any(&lines[7], lineup)[0] } else { B::none() };
+
+    // Whether the full board is won, with the first piece on each square and the others after it, or before it.
+    let (mut forwards, mut backwards) = ([whole; 3], [whole; 3]);
+    for square in 0..3 {
+        for piece in 0..3 {
+            let (either, i, j) =
+                (alone[square][piece] | rest[square][piece], (square + 3 - piece) % 3, (square + piece) % 3);
+            (forwards[i], backwards[j]) = (forwards[i] | either, backwards[j] | either);
+        }
+    }
+    let (mut no_gift, mut loses, mut wins) = (B::all(), B::all(), B::none());
+    for gift in 0..3 {
+        let (a, b) = ((gift + 1) % 3, (gift + 2) % 3);
+        let at_once = alone[0][gift] | alone[1][gift] | alone[2][gift];
+        let (mut always_trapped, mut beaten) = (B::all(), at_once);
+        for square in 0..3 {
+            // With the gift on this square, the opponent is trapped if both other pieces win somewhere.
+            let (y, z) = ((square + 1) % 3, (square + 2) % 3);
+            let a_wins = (alone[y][a] | alone[z][a]) | (rest[y][b] | rest[z][b]);
+            let b_wins = (alone[y][b] | alone[z][b]) | (rest[y][a] | rest[z][a]);
+            let trapped = a_wins & b_wins;
+            always_trapped = always_trapped & trapped;
+            // If not, they win with the last piece where both ways to fill the board are won.
+            beaten = beaten | (forwards[(square + 3 - gift) % 3] & backwards[(square + gift) % 3]).but_not(trapped);
+        }
+        (no_gift, loses, wins) = (no_gift & at_once, loses & beaten, wins | always_trapped.but_not(at_once));
+    }
+    [B::all().but_not(loses), loses.but_not(no_gift) | wins]
+}
