@@ -1,4 +1,4 @@
-//! Lists the built-in tables, and lets the binary find a prebuilt RocksDB at run time.
+//! Lists the built-in tables, and completes the link to a prebuilt RocksDB.
 
 use std::{env, error::Error, fs, path::Path};
 
@@ -8,10 +8,27 @@ fn main() -> Result<(), Box<dyn Error>> {
     if env::var_os("CARGO_FEATURE_PIPELINE").is_some()
         && let Ok(folder) = env::var("ROCKSDB_LIB_DIR")
     {
-        // This also finds the newer libstdc++ that lies beside the library.
-        println!("cargo:rustc-link-arg=-Wl,-rpath,{folder}");
+        link_rocksdb(Path::new(&folder));
     }
     Ok(())
+}
+
+/// librocksdb-sys asks for `-lrocksdb -lstdc++` from this folder, and a linker takes an archive where it finds no
+/// shared library. So the folder's contents decide whether the program is self-contained.
+fn link_rocksdb(folder: &Path) {
+    let has = |name: &str| folder.join(name).exists();
+    if has("librocksdb.so") || has("librocksdb.dylib") || !has("librocksdb.a") {
+        // This also finds a newer libstdc++ that lies beside the library.
+        println!("cargo:rustc-link-arg=-Wl,-rpath,{}", folder.display());
+        return;
+    }
+    // An archive does not name what it needs. RocksDB is named again because GNU ld reads archives once, in order,
+    // and it must come before the LZ4 and Snappy that the crates compile.
+    for name in ["rocksdb", "snappy_overload", "zstd", "z", "bz2"] {
+        if has(&format!("lib{name}.a")) {
+            println!("cargo:rustc-link-lib=static:-bundle={name}");
+        }
+    }
 }
 
 fn list_built_in_tables() -> Result<(), Box<dyn Error>> {
