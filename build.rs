@@ -16,6 +16,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// librocksdb-sys asks for `-lrocksdb -lstdc++` from this folder, and a linker takes an archive where it finds no
 /// shared library. So the folder's contents decide whether the program is self-contained.
 fn link_rocksdb(folder: &Path) {
+    if !folder.is_dir() {
+        // Cargo reruns this while a watched file is missing, so it decides again once the folder is back.
+        println!("cargo:rerun-if-changed={}", folder.join("no-such-file").display());
+        println!("cargo:warning=ROCKSDB_LIB_DIR is {}, which does not exist; run tools/setup", folder.display());
+        return;
+    }
     let has = |name: &str| folder.join(name).exists();
     if has("librocksdb.so") || has("librocksdb.dylib") || !has("librocksdb.a") {
         // This also finds a newer libstdc++ that lies beside the library.
