@@ -15,26 +15,56 @@
 //! assert_eq!(position.status(), Status::Won);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Read, play and inspect positions | [`Position`], [`Game`], [`Move`], [`Piece`], [`Square`], [`Trait`] |
+//! | Value positions, moves and games | [`Engine::value`], [`Engine::values`], [`Engine::analyze`], [`Engine::review`] |
+//! | Choose tables, memory and threads | [`EngineBuilder`], [`Engine::with_threads`] |
+//! | Give up a long search | [`Stop`], [`Engine::until`] |
+//! | Play, with a built-in agent or your own | [`AgentKind`], [`Agent`], [`Match`] |
+//! | Use symmetry | [`Position::canonical`], [`Symmetry`] |
+//! | Draw a position | [`Position::diagram`] |
+//! | Speak the JSON protocol | [`Engine::reply`] |
+//! | Tell failures apart | [`Error`], [`InputErrorKind`], [`FileErrorKind`] |
+
+// Without the program, what only it uses is unused.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod agents;
+#[cfg(not(target_family = "wasm"))]
 mod bot;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
+mod diagram;
 mod engine;
+mod error;
 mod game;
 mod lines;
+#[cfg(not(target_family = "wasm"))]
 mod pipeline;
+#[cfg(not(target_family = "wasm"))]
 mod progress;
 mod protocol;
+mod puzzle;
+mod quoting;
 mod search;
+mod stop;
 mod storage;
 mod symmetry;
 mod table;
 #[cfg(test)]
 mod testing;
+#[cfg(not(target_family = "wasm"))]
 mod web;
 
+pub use agents::{Agent, AgentKind, Choice, Estimate, Forfeit, GameRecord, Limits, Match, MatchResult, Player, Side};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use engine::{Analysis, Engine, EngineBuilder, MoveValue, ReviewedMove};
-pub use game::{Game, InputError, Move, Piece, Position, Quarto, Rules, Square, Status, Value};
-pub use storage::FileError;
+pub use engine::{Analysis, Engine, EngineBuilder, MoveValue, ReviewedMove, Source, Stoppable};
+pub use error::Error;
+pub use game::{Game, InputError, InputErrorKind, Move, Piece, Position, Quarto, Rules, Square, Status, Trait, Value};
+pub use stop::Stop;
+pub use storage::{FileError, FileErrorKind};
+pub use symmetry::Symmetry;

@@ -1,33 +1,18 @@
-//! The time that is left for one move.
+//! Shares out the time for one move.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// When thinking must stop, if ever.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Clock(Option<Instant>);
+use super::Limits;
+use crate::stop::Stop;
 
-/// Ends a search whose clock or node budget has run out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct OutOfTime;
+/// A fifth of the time is kept back, up to this much, for the step that is under way and for the scheduler.
+const MOST_KEPT_BACK: Duration = Duration::from_millis(50);
 
-impl Clock {
-    pub const UNLIMITED: Clock = Clock(None);
-
-    /// Keeps back a fifth of the time, for the step that is under way when the clock runs out.
-    pub fn start(time: Option<Duration>) -> Clock {
-        Clock(time.and_then(|time| Instant::now().checked_add(time - time / 5)))
-    }
-
-    pub fn is_running(self) -> bool {
-        self.0.is_some()
-    }
-
-    /// Whether a step of this length would end in time.
-    pub fn allows(self, step: Duration) -> bool {
-        self.0.is_none_or(|end| end.saturating_duration_since(Instant::now()) > step)
-    }
-
-    pub fn check(self) -> Result<(), OutOfTime> {
-        if self.allows(Duration::ZERO) { Ok(()) } else { Err(OutOfTime) }
+impl Limits {
+    /// Due once `share` of the time for thinking has passed, counted from now, or at the caller's own stop.
+    pub(super) fn after_share(&self, share: f64) -> Stop {
+        let thinking = self.time.map(|time| time - (time / 5).min(MOST_KEPT_BACK));
+        let part = thinking.and_then(|time| Duration::try_from_secs_f64(time.as_secs_f64() * share).ok());
+        part.into_iter().fold(self.stop.clone(), Stop::or_after)
     }
 }

@@ -1,15 +1,13 @@
 //! Alpha-beta over a fixed number of turns, with leaves worth nothing.
 
-use std::time::Duration;
-
 use super::{
-    Agent, Choice,
+    Agent, Choice, Limits,
     agent::{Generator, shuffled_moves},
-    clock::{Clock, OutOfTime},
 };
 use crate::{
+    error::Error,
     game::{Board, Move, Piece, Position, Rules, Status, Value},
-    storage::FileError,
+    stop::{Stop, Stopped},
 };
 
 /// A win scores one more than the squares that it leaves empty, and a loss the opposite. Zero is a draw or unknown.
@@ -22,20 +20,20 @@ pub(super) struct Minimax {
 }
 
 impl Agent for Minimax {
-    fn choose(&mut self, position: &Position, time: Option<Duration>) -> Result<Choice, FileError> {
-        Ok(look_ahead(position, &shuffled_moves(position, &mut self.random), self.turns, Clock::start(time)))
+    fn choose(&mut self, position: &Position, limits: &Limits) -> Result<Choice, Error> {
+        Ok(look_ahead(position, &shuffled_moves(position, &mut self.random), self.turns, &limits.after_share(1.0)))
     }
 }
 
-/// The first of the best `moves`, seeing `turns` ahead, or as far as the clock allows.
-pub(super) fn look_ahead(position: &Position, moves: &[Move], turns: u8, clock: Clock) -> Choice {
+/// The first of the best `moves`, seeing `turns` ahead, or as far as `stop` allows.
+pub(super) fn look_ahead(position: &Position, moves: &[Move], turns: u8, stop: &Stop) -> Choice {
     let mut choice = Choice::guess(moves[0]);
     for turns in 1..=turns {
         // Two turns take microseconds, and no clock is worth an outright blunder.
-        let search = Search { rules: position.rules(), clock: if turns <= 2 { Clock::UNLIMITED } else { clock } };
+        let search = Search { rules: position.rules(), stop: if turns <= 2 { &Stop::NEVER } else { stop } };
         match search.best(position, moves, turns) {
             Ok(deeper) => choice = deeper,
-            Err(OutOfTime) => break,
+            Err(Stopped) => break,
         }
         if choice.value.is_some() {
             break;
@@ -44,13 +42,13 @@ pub(super) fn look_ahead(position: &Position, moves: &[Move], turns: u8, clock: 
     choice
 }
 
-struct Search {
+struct Search<'a> {
     rules: Rules,
-    clock: Clock,
+    stop: &'a Stop,
 }
 
-impl Search {
-    fn best(&self, position: &Position, moves: &[Move], turns: u8) -> Result<Choice, OutOfTime> {
+impl Search<'_> {
+    fn best(&self, position: &Position, moves: &[Move], turns: u8) -> Result<Choice, Stopped> {
         let (mut best, mut turn) = (-BEYOND_ANY, moves[0]);
         for &candidate in moves {
             let next = position.after(candidate);
@@ -75,14 +73,7 @@ impl Search {
     }
 
     /// The outcome for the player who holds `hand`: exact between `alpha` and `beta`, and otherwise a bound.
-    fn holder(
-        &self,
-        board: Board,
-        hand: Piece,
-        turns: u8,
-        alpha: Outcome,
-        beta: Outcome,
-    ) -> Result<Outcome, OutOfTime> {
+    fn holder(&self, board: Board, hand: Piece, turns: u8, alpha: Outcome, beta: Outcome) -> Result<Outcome, Stopped> {
         let empty = board.empty().len() as Outcome;
         if turns > 0 && board.winning_pieces(self.rules).contains(hand) {
             return Ok(empty);
@@ -91,7 +82,7 @@ impl Search {
             return Ok(0);
         }
         if turns > 2 {
-            self.clock.check()?;
+            self.stop.check()?;
         }
         // The soonest win that is left comes with the placement after next.
         let beta = beta.min(if turns > 2 { empty - 2 } else { 0 });

@@ -1,7 +1,7 @@
 //! Players, from random to perfect.
 
 mod agent;
-pub(crate) mod arena;
+mod arena;
 mod baseline;
 mod chokerjoker;
 mod clock;
@@ -9,11 +9,12 @@ mod kind;
 mod minimax;
 mod perfect;
 mod prover;
-mod safe_moves;
 mod traps;
 
-pub(crate) use agent::{Agent, Choice};
-pub(crate) use kind::AgentKind;
+pub use agent::{Agent, Choice, Limits};
+pub(crate) use agent::{check_ongoing, without_panic};
+pub use arena::{Estimate, Forfeit, GameRecord, Match, MatchResult, Player, Side};
+pub use kind::AgentKind;
 
 #[cfg(test)]
 mod tests;

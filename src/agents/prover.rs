@@ -1,26 +1,11 @@
-//! Exact values under a clock. An exact search cannot be interrupted, so one that may not finish is never started.
+//! As much of a proof as a clock allows.
 
-use std::time::Duration;
-
-use super::{Choice, clock::Clock};
+use super::Choice;
 use crate::{
-    engine::Engine,
-    game::{Move, Position, Status, Value},
-    storage::FileError,
+    engine::{MoveValue, Stoppable},
+    error::Error,
+    game::{Move, Position, Value},
 };
-
-/// With this many empty squares or fewer, a whole proof takes so little time that no clock prevents it.
-const ALWAYS_SOLVED: usize = 8;
-
-/// The time allowed for one search without tables, in milliseconds, by pieces placed. Each is several times what the
-/// slowest searches take on one thread; up to five pieces, the first search must also fault in the shared memo.
-const SEARCH_MS: [u64; 16 - ALWAYS_SOLVED] = [60_000, 60_000, 15_000, 2_000, 600, 300, 10, 2];
-
-#[derive(Clone, Copy)]
-pub(super) struct Prover<'e> {
-    pub engine: &'e Engine,
-    pub clock: Clock,
-}
 
 pub(super) enum Proof {
     /// No move is better.
@@ -31,49 +16,43 @@ pub(super) enum Proof {
     Open(Vec<Move>),
 }
 
-impl Prover<'_> {
-    /// Whether a search of an ongoing position can be trusted to end in time.
-    pub fn can_search(self, position: &Position) -> bool {
-        let allowed = SEARCH_MS.get(position.board().placed());
-        allowed.is_none_or(|&ms| self.clock.allows(Duration::from_millis(ms))) || position.has_immediate_win()
+/// `None` for what the clock stopped.
+pub(super) fn in_time<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+    match outcome {
+        Err(Error::Stopped) => Ok(None),
+        outcome => outcome.map(Some),
     }
+}
 
-    fn can_value(self, position: &Position) -> Result<bool, FileError> {
-        Ok(self.can_search(position)
-            || position.status() != Status::Ongoing
-            || self.engine.tables().probe(position)?.is_some())
+/// Looks for the first of the best `moves`, which are all the legal ones.
+///
+/// Once the clock has run out, it still takes in the moves that need no long search.
+pub(super) fn prove(engine: Stoppable, position: &Position, moves: &[Move]) -> Result<Proof, Error> {
+    if let Some(&win) = moves.iter().find(|&&turn| position.wins(turn)) {
+        return Ok(Proof::Best(win, Value::Win(1)));
     }
-
-    /// `None` if no table has the value, and there is no time to search for it.
-    pub fn value(self, position: &Position) -> Result<Option<Value>, FileError> {
-        self.can_value(position)?.then(|| self.engine.value(position)).transpose()
-    }
-
-    fn move_value(self, position: &Position, turn: Move) -> Result<Option<Value>, FileError> {
-        self.can_value(&position.after(turn))?.then(|| self.engine.move_value(position, turn)).transpose()
-    }
-
-    /// Looks for the first of the best `moves`, which are all the legal ones.
-    pub fn prove(self, position: &Position, moves: &[Move]) -> Result<Proof, FileError> {
-        if let Some(&win) = moves.iter().find(|&&turn| position.after(turn).status() == Status::Won) {
-            return Ok(Proof::Best(win, Value::Win(1)));
+    let (mut best, mut open) = (None::<MoveValue>, Vec::new());
+    let mut target = engine.engine.probe(position)?;
+    for &turn in moves {
+        let Some(valued) = in_time(engine.valued(position, turn))? else {
+            open.push(turn);
+            continue;
+        };
+        best = best.filter(|best| best.value >= valued.value).or(Some(valued));
+        // The position's own value only says when to stop looking, so a move that does not lose comes first.
+        if target.is_none() && valued.value >= Value::Draw {
+            target = in_time(engine.value(position))?;
         }
-        let target = self.value(position)?;
-        let (mut best, mut open) = (None::<(Move, Value)>, Vec::new());
-        for &turn in moves {
-            match self.move_value(position, turn)? {
-                Some(value) if Some(value) == target => return Ok(Proof::Best(turn, value)),
-                Some(value) if best.is_none_or(|(_, best)| value > best) => best = Some((turn, value)),
-                Some(_) => {}
-                None => open.push(turn),
-            }
+        if Some(valued.value) == target {
+            return Ok(Proof::Best(turn, valued.value));
         }
-        Ok(match best {
-            Some((turn, value)) if open.is_empty() => Proof::Best(turn, value),
-            Some((turn, value)) if value >= Value::Draw => Proof::Sound(turn, value),
-            _ => Proof::Open(open),
-        })
     }
+    Ok(match (best, target) {
+        (Some(best), Some(value)) if open.is_empty() => return Err(engine.engine.disagreement(position, value, best)),
+        (Some(best), _) if open.is_empty() => Proof::Best(best.turn, best.value),
+        (Some(best), _) if best.value >= Value::Draw => Proof::Sound(best.turn, best.value),
+        _ => Proof::Open(open),
+    })
 }
 
 impl Proof {

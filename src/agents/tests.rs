@@ -1,12 +1,13 @@
 use std::{ops::RangeInclusive, sync::LazyLock, time::Duration};
 
 use proptest::prelude::*;
-use rand::SeedableRng;
 
-use super::{Agent, AgentKind, Choice, agent::Generator, chokerjoker::ChokerJoker, safe_moves::safe_moves};
+use super::{Agent, AgentKind, Choice, Limits};
 use crate::{
     engine::Engine,
+    error::Error,
     game::{Move, Position, Rules, Status, Threats, Value},
+    stop::Stop,
     testing::{any_game, cases, known_values, naive_value},
 };
 
@@ -25,19 +26,23 @@ pub(super) fn any_position(placed: RangeInclusive<usize>) -> impl Strategy<Value
     positions.prop_filter("the game is over", |position| position.status() == Status::Ongoing)
 }
 
+fn within(time: Option<Duration>) -> Limits {
+    Limits::new(time, Stop::NEVER)
+}
+
 fn choose(kind: AgentKind, position: &Position, seed: u64) -> Choice {
-    kind.create(&ENGINE, seed).choose(position, None).unwrap()
+    kind.create(&ENGINE, seed).choose(position, &within(None)).unwrap()
 }
 
 #[track_caller]
 fn assert_keeps_value(mut agent: Box<dyn Agent>, position: &Position, time: Option<Duration>) {
-    let (choice, value) = (agent.choose(position, time).unwrap(), ENGINE.value(position).unwrap());
+    let (choice, value) = (agent.choose(position, &within(time)).unwrap(), ENGINE.value(position).unwrap());
     assert!(position.moves().contains(&choice.turn), "{position}");
     assert_eq!((ENGINE.move_value(position, choice.turn).unwrap(), choice.value), (value, Some(value)), "{position}");
 }
 
 fn late_chokerjoker(seed: u64) -> Box<dyn Agent> {
-    Box::new(ChokerJoker::new(Some(8), Generator::seed_from_u64(seed)))
+    "chokerjoker".parse::<AgentKind>().unwrap().create_with_hand_over(&ENGINE, seed, Some(8))
 }
 
 /// What `turns` of plain minimax see of a move: a draw where they see nothing.
@@ -47,8 +52,7 @@ fn seen_value(position: &Position, turn: Move, turns: u8) -> Value {
         return Value::Win(1);
     }
     let replies = next.moves().into_iter().filter(|_| turns > 1);
-    let ours = replies.map(|reply| seen_value(&next, reply, turns - 1)).max().unwrap_or(Value::Draw).flipped();
-    turn.square().map_or(ours, |_| ours.before_placing())
+    replies.map(|reply| seen_value(&next, reply, turns - 1)).max().unwrap_or(Value::Draw).before(turn)
 }
 
 /// The chance that a greedy opponent holds the draw to the end after a drawing move, against the best traps.
@@ -65,12 +69,21 @@ fn drawing_moves(position: &Position) -> impl Iterator<Item = Move> {
     position.moves().into_iter().filter(|&turn| naive_value(position.after(turn)) == Value::Draw)
 }
 
+/// Draws with a choice of moves, few enough that `perfect` follows them all. Too many misses fail the test.
+fn any_small_draw() -> impl Strategy<Value = Position> {
+    any_position(10..=11).prop_filter("not a small draw", |position| {
+        position.hand().is_some()
+            && ENGINE.value(position).unwrap() == Value::Draw
+            && (2..=12).contains(&drawing_moves(position).count())
+    })
+}
+
 proptest! {
     #![proptest_config(cases(150))]
 
     #[test]
     fn perfect_keeps_the_value(position in any_position(5..=15), seed: u64) {
-        assert_keeps_value(AgentKind::Perfect.create(&ENGINE, seed), &position, None);
+        assert_keeps_value(AgentKind::PERFECT.create(&ENGINE, seed), &position, None);
     }
 
     #[test]
@@ -78,22 +91,19 @@ proptest! {
         for time in [None, Some(Duration::ZERO)] {
             assert_keeps_value(late_chokerjoker(seed), &position, time);
         }
-        assert_keeps_value(AgentKind::Perfect.create(&NO_TABLES, seed), &position, Some(Duration::ZERO));
+        assert_keeps_value(AgentKind::PERFECT.create(&NO_TABLES, seed), &position, Some(Duration::ZERO));
     }
 
     #[test]
-    fn perfect_finds_the_best_trap_of_a_small_draw(position in any_position(10..=11), seed: u64) {
-        let position = position.hand().map_or_else(|| position.after(position.moves()[0]), |_| position);
-        if naive_value(position) == Value::Draw && drawing_moves(&position).count() <= 12 {
-            let least = drawing_moves(&position).map(|turn| naive_escape(&position, turn)).fold(1.0, f64::min);
-            prop_assert!(naive_escape(&position, choose(AgentKind::Perfect, &position, seed).turn) < least + 1e-9);
-        }
+    fn perfect_finds_the_best_trap_of_a_small_draw(position in any_small_draw(), seed: u64) {
+        let least = drawing_moves(&position).map(|turn| naive_escape(&position, turn)).fold(1.0, f64::min);
+        prop_assert!(naive_escape(&position, choose(AgentKind::PERFECT, &position, seed).turn) < least + 1e-9);
     }
 
     #[test]
     fn minimax_agrees_with_a_plain_search(position in any_position(10..=15), turns in 1..=5u8, seed: u64) {
         let best = position.moves().into_iter().map(|turn| seen_value(&position, turn, turns)).max().unwrap();
-        let choice = choose(AgentKind::Minimax(turns), &position, seed);
+        let choice = choose(format!("minimax:{turns}").parse().unwrap(), &position, seed);
         prop_assert_eq!(seen_value(&position, choice.turn, turns), best);
         prop_assert!(choice.value.is_some() || best == Value::Draw);
         prop_assert!(choice.value.is_none_or(|value| value == naive_value(position)));
@@ -102,7 +112,7 @@ proptest! {
     #[test]
     fn greedy_sees_two_turns(position in any_position(5..=15), seed: u64) {
         let best = position.moves().into_iter().map(|turn| seen_value(&position, turn, 2)).max().unwrap();
-        prop_assert_eq!(seen_value(&position, choose(AgentKind::Greedy, &position, seed).turn, 2), best);
+        prop_assert_eq!(seen_value(&position, choose(AgentKind::GREEDY, &position, seed).turn, 2), best);
     }
 
     #[test]
@@ -112,23 +122,18 @@ proptest! {
         for (square, piece) in board.empty().flat_map(|square| board.left().map(move |piece| (square, piece))) {
             prop_assert_eq!(threats.safe_gifts(square, piece), board.with(square, piece).safe_pieces(rules));
         }
-        if !position.has_immediate_win() {
-            let mut moves = position.moves();
-            moves.retain(|&turn| turn.gift().is_some() && !position.after(turn).has_immediate_win());
-            prop_assert_eq!(safe_moves(&position), moves);
-        }
     }
 }
 
 proptest! {
     #![proptest_config(cases(40))]
 
-    /// An exact search that began here would take seconds, and its value would give it away.
+    /// An exact search that went on here would take seconds, and its value would give it away.
     #[test]
     fn with_no_time_and_no_tables_an_opening_move_is_a_legal_guess(position in any_position(0..=2), seed: u64) {
         for name in NAMES {
             let mut agent = name.parse::<AgentKind>().unwrap().create(&NO_TABLES, seed);
-            let choice = agent.choose(&position, Some(Duration::ZERO)).unwrap();
+            let choice = agent.choose(&position, &within(Some(Duration::ZERO))).unwrap();
             prop_assert!(position.moves().contains(&choice.turn) && choice.value.is_none(), "{}", name);
         }
     }
@@ -137,7 +142,7 @@ proptest! {
     fn any_value_shown_is_the_value_of_the_move(position in any_position(5..=15), micros in 0..5000u64, seed: u64) {
         for name in NAMES {
             let mut agent = name.parse::<AgentKind>().unwrap().create(&NO_TABLES, seed);
-            let Choice { turn, value } = agent.choose(&position, Some(Duration::from_micros(micros))).unwrap();
+            let Choice { turn, value } = agent.choose(&position, &within(Some(Duration::from_micros(micros)))).unwrap();
             prop_assert!(position.moves().contains(&turn), "{}", name);
             prop_assert!(value.is_none_or(|value| value == ENGINE.move_value(&position, turn).unwrap()), "{}", name);
         }
@@ -151,7 +156,7 @@ fn the_edge_cases_keep_their_values() {
     for (position, value) in &cases {
         assert_eq!(&ENGINE.value(position).unwrap().to_string(), value);
         for seed in 0..4 {
-            assert_keeps_value(AgentKind::Perfect.create(&ENGINE, seed), position, None);
+            assert_keeps_value(AgentKind::PERFECT.create(&ENGINE, seed), position, None);
             if position.board().empty().len() <= 8 {
                 assert_keeps_value(late_chokerjoker(seed), position, None);
             }
@@ -165,7 +170,7 @@ fn perfect_keeps_the_value_through_the_opening_and_varies_it() {
     let play = |seed| {
         let mut position = Position::start(Rules::Classic);
         while position.board().placed() < 5 {
-            let turn = choose(AgentKind::Perfect, &position, seed).turn;
+            let turn = choose(AgentKind::PERFECT, &position, seed).turn;
             assert_eq!(ENGINE.move_value(&position, turn).unwrap(), Value::Draw);
             position = position.after(turn);
         }
@@ -175,25 +180,45 @@ fn perfect_keeps_the_value_through_the_opening_and_varies_it() {
 }
 
 #[test]
+fn every_agent_refuses_a_finished_game_and_heeds_a_stop() {
+    let [won, start] = ["0123/..../..../....", "start"].map(|text| text.parse().unwrap());
+    for kind in AgentKind::all() {
+        let mut agent = kind.create(&NO_TABLES, 1);
+        assert_eq!(agent.choose(&won, &within(Some(Duration::MAX))).unwrap_err().code(), "game_over");
+        let stopped = Limits::new(None, Stop::after(Duration::ZERO));
+        assert!(matches!(agent.choose(&start, &stopped), Err(Error::Stopped)), "{kind}");
+    }
+}
+
+#[test]
+fn a_clock_with_time_to_spare_buys_a_proof_of_an_opening() {
+    let position = "8.../.3../..../...c:5".parse().unwrap();
+    for name in ["perfect", "chokerjoker"] {
+        let agent = name.parse::<AgentKind>().unwrap().create(&NO_TABLES, 1);
+        assert_keeps_value(agent, &position, Some(Duration::MAX));
+    }
+}
+
+#[test]
 fn tables_do_not_change_a_choice() {
     for text in ["8.../.3../..6./1..c:5", "8.../.3../..../1..c:5"] {
         let position = text.parse().unwrap();
-        let without = AgentKind::Perfect.create(&NO_TABLES, 1).choose(&position, None).unwrap();
-        assert_eq!(without, choose(AgentKind::Perfect, &position, 1));
+        let without = AgentKind::PERFECT.create(&NO_TABLES, 1).choose(&position, &within(None)).unwrap();
+        assert_eq!(without, choose(AgentKind::PERFECT, &position, 1));
     }
 }
 
 #[test]
 fn random_is_as_likely_to_take_a_winning_square_as_any_other() {
     let position = "012./..../..../....:3".parse().unwrap();
-    let wins = (0..1300).filter(|&seed| choose(AgentKind::Random, &position, seed).turn.gift().is_none()).count();
+    let wins = (0..1300).filter(|&seed| choose(AgentKind::RANDOM, &position, seed).turn.gift().is_none()).count();
     assert!((70..130).contains(&wins), "{wins}");
 }
 
 #[test]
 fn names_read_back_and_bad_ones_say_why() {
-    for name in NAMES {
-        assert_eq!(format!(" {} ", name.to_uppercase()).parse::<AgentKind>().unwrap().to_string(), name);
+    for kind in AgentKind::all() {
+        assert_eq!(format!(" {} ", kind.to_string().to_uppercase()).parse(), Ok(kind));
     }
     for (name, cause) in [
         ("minimax", "from 1 to 6"),

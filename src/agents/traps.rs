@@ -8,10 +8,11 @@ use std::{collections::HashMap, mem::discriminant};
 
 use rand::seq::SliceRandom;
 
-use super::{agent::Generator, prover::Prover, safe_moves::safe_moves};
+use super::{agent::Generator, prover::in_time};
 use crate::{
+    engine::Stoppable,
+    error::Error,
     game::{Move, Position, Value},
-    storage::FileError,
 };
 
 /// On an emptier board hardly any reply is a mistake.
@@ -39,27 +40,19 @@ fn cost(position: &Position) -> usize {
 ///
 /// The moves all have safe gifts. `None` if there was nothing to choose by.
 pub(super) fn best_trap(
-    prover: Prover,
+    engine: Stoppable,
     position: &Position,
     value: Value,
     moves: &[Move],
     budget: usize,
     random: &mut Generator,
-) -> Result<Option<Move>, FileError> {
+) -> Result<Option<Move>, Error> {
     if position.board().placed() < LEAST_PLACED || moves.len() < 2 {
         return Ok(None);
     }
-    let mut seeker = Seeker { prover, outcome: value, budget, values: HashMap::new(), best: None };
-    match seeker.seek(position, moves, random) {
-        Ok(()) | Err(Stop::Spent) => Ok(seeker.best),
-        Err(Stop::Failed(error)) => Err(error),
-    }
-}
-
-enum Stop {
-    /// The budget or the clock ran out.
-    Spent,
-    Failed(FileError),
+    let mut seeker = Seeker { engine, outcome: value, budget, values: HashMap::new(), best: None };
+    in_time(seeker.seek(position, moves, random))?;
+    Ok(seeker.best)
 }
 
 /// One of our moves, and what the opponent may do next.
@@ -71,7 +64,7 @@ struct Trap {
 }
 
 struct Seeker<'e> {
-    prover: Prover<'e>,
+    engine: Stoppable<'e>,
     /// The opponent errs by leaving us anything better than this kind of value.
     outcome: Value,
     budget: usize,
@@ -80,7 +73,7 @@ struct Seeker<'e> {
 }
 
 impl Seeker<'_> {
-    fn seek(&mut self, position: &Position, moves: &[Move], random: &mut Generator) -> Result<(), Stop> {
+    fn seek(&mut self, position: &Position, moves: &[Move], random: &mut Generator) -> Result<(), Error> {
         let mut traps = self.traps(position, moves, self.outcome)?;
         traps.shuffle(random);
         traps.iter_mut().for_each(|trap| trap.replies.shuffle(random));
@@ -104,7 +97,7 @@ impl Seeker<'_> {
     }
 
     /// Sorts by the escape from one reply. Where that is too dear it samples, with more replies for ever fewer traps.
-    fn screen(&mut self, traps: &mut Vec<Trap>) -> Result<(), Stop> {
+    fn screen(&mut self, traps: &mut Vec<Trap>) -> Result<(), Error> {
         let Some(reply) = traps.iter().find_map(|trap| trap.replies.first()) else {
             return Ok(());
         };
@@ -130,13 +123,12 @@ impl Seeker<'_> {
     }
 
     /// Those of our `moves` that keep the position's value.
-    fn traps(&mut self, position: &Position, moves: &[Move], value: Value) -> Result<Vec<Trap>, Stop> {
+    fn traps(&mut self, position: &Position, moves: &[Move], value: Value) -> Result<Vec<Trap>, Error> {
         let mut traps = Vec::new();
         for &turn in moves {
             let next = position.after(turn);
-            let ours = self.value(&next)?.flipped();
-            if value == turn.square().map_or(ours, |_| ours.before_placing()) {
-                let replies = safe_moves(&next).into_iter().map(|reply| next.after(reply)).collect();
+            if self.value(&next)?.before(turn) == value {
+                let replies = next.safe_moves().into_iter().map(|reply| next.after(reply)).collect();
                 traps.push(Trap { turn, replies, escape: 1.0 });
             }
         }
@@ -144,7 +136,7 @@ impl Seeker<'_> {
     }
 
     /// The chance of no mistake in `horizon` replies, the first among `replies`. From `enough` up it is a lower bound.
-    fn escape(&mut self, replies: &[Position], horizon: usize, enough: f64) -> Result<f64, Stop> {
+    fn escape(&mut self, replies: &[Position], horizon: usize, enough: f64) -> Result<f64, Error> {
         if replies.is_empty() {
             return Ok(1.0);
         }
@@ -162,11 +154,11 @@ impl Seeker<'_> {
     }
 
     /// The escape from our best trap in a position.
-    fn least_escape(&mut self, position: &Position, value: Value, horizon: usize) -> Result<f64, Stop> {
+    fn least_escape(&mut self, position: &Position, value: Value, horizon: usize) -> Result<f64, Error> {
         if horizon == 0 {
             return Ok(1.0);
         }
-        let mut traps = self.traps(position, &safe_moves(position), value)?;
+        let mut traps = self.traps(position, &position.safe_moves(), value)?;
         if horizon > 1 && traps.len() > WIDTH {
             for trap in &mut traps {
                 trap.escape = self.escape(&trap.replies, 1, f64::INFINITY)?;
@@ -177,14 +169,16 @@ impl Seeker<'_> {
         traps.iter().try_fold(1.0, |least: f64, trap| Ok(least.min(self.escape(&trap.replies, horizon, least)?)))
     }
 
-    fn value(&mut self, position: &Position) -> Result<Value, Stop> {
+    /// Fails with [`Error::Stopped`] once the budget or the clock has run out.
+    fn value(&mut self, position: &Position) -> Result<Value, Error> {
         let known = self.values.get(position).copied();
-        self.budget = self.budget.checked_sub(if known.is_some() { 1 } else { cost(position) }).ok_or(Stop::Spent)?;
+        self.budget =
+            self.budget.checked_sub(if known.is_some() { 1 } else { cost(position) }).ok_or(Error::Stopped)?;
         if let Some(value) = known {
             return Ok(value);
         }
-        self.prover.clock.check().map_err(|_| Stop::Spent)?;
-        let value = self.prover.value(position).map_err(Stop::Failed)?.ok_or(Stop::Spent)?;
+        self.engine.stop.check()?;
+        let value = self.engine.value(position)?;
         if cost(position) > 1 {
             self.values.insert(*position, value);
         }

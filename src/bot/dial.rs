@@ -9,8 +9,7 @@ use std::{
 
 use anyhow::bail;
 
-use super::report::printable;
-use crate::progress::note;
+use crate::{progress::note, quoting::printable};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-const MAX_SHOWN_CHARACTERS: usize = 200;
+use crate::quoting::printable;
 
 /// How a game ended for us.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,30 +48,5 @@ impl<'a> Report<'a> {
 
     pub(super) fn is_complete(&self) -> bool {
         self.games_left == Some(0)
-    }
-}
-
-/// Somebody else's text, cut short, with whatever could steer a terminal or split a column escaped.
-pub(super) fn printable(text: &str) -> String {
-    let mut characters = text.chars();
-    let mut shown = String::new();
-    for c in characters.by_ref().take(MAX_SHOWN_CHARACTERS) {
-        match c {
-            '\'' | '"' | '\\' => shown.push(c),
-            _ => shown.extend(c.escape_debug()),
-        }
-    }
-    shown + if characters.next().is_some() { "..." } else { "" }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_what_is_not_text_is_escaped() {
-        assert_eq!(printable("Zoë's \"bot\" 碁"), "Zoë's \"bot\" 碁");
-        assert_eq!(printable("a\tb\n\x1b[2J\u{202e}"), r"a\tb\n\u{1b}[2J\u{202e}");
-        assert_eq!(printable(&"é".repeat(201)), "é".repeat(200) + "...");
     }
 }

@@ -10,12 +10,14 @@ use anyhow::{Context, Result, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
-    agents::Agent,
+    agents::{Agent, Limits, without_panic},
+    error::Error,
     game::{Move, Position},
     progress::note,
+    stop::Stop,
 };
 
-/// An agent cannot be interrupted, so one whose game has ended thinks on while another takes the next game.
+/// An ECAM runner may ask for several moves at once, and an agent that is late keeps its seat until it answers.
 const MAX_AGENTS: usize = 4;
 /// The agent's part of a turn. The rest is slack, so that an agent which stops a little late is still heard.
 const AGENT_SHARE: f64 = 0.9;
@@ -49,50 +51,52 @@ impl Thinker {
         Thinker { make_agent: Arc::new(make_agent), idle: Arc::new(Mutex::new(seats.collect())) }
     }
 
-    /// A legal move in an unfinished position, by the deadline.
-    pub(super) fn choose(&self, position: Position, deadline: Instant) -> Move {
-        let reserve = reserve_move(&position);
-        self.ask_agent(position, deadline).unwrap_or_else(|cause| {
-            note!("warning: {cause:#}; playing {reserve} in {position}, without a search");
+    /// A legal move in an unfinished position, by the deadline. `stop` says when it is no longer wanted.
+    pub(super) fn choose(&self, position: Position, deadline: Instant, stop: &Stop) -> Move {
+        let reserve = position.greedy_move(&position.moves());
+        self.ask_agent(position, deadline, stop.clone()).unwrap_or_else(|cause| {
+            if !stop.is_due() {
+                note!("warning: {cause}; playing {reserve} in {position}, without a search");
+            }
             reserve
         })
     }
 
-    fn ask_agent(&self, position: Position, deadline: Instant) -> Result<Move> {
+    fn ask_agent(&self, position: Position, deadline: Instant, stop: Stop) -> Result<Move> {
         let mut seat = self.idle_seats().pop().context("every agent is busy")?;
         let (thinker, (sender, answer)) = (self.clone(), crossbeam_channel::bounded(1));
         thread::Builder::new().spawn(move || {
-            let turn = thinker.think(&mut seat, &position, deadline);
+            let turn = without_panic(|| thinker.think(&mut seat, &position, deadline, stop));
             thinker.idle_seats().push(seat);
             // Nobody listens after the deadline.
             sender.send(turn).ok();
         })?;
-        answer.recv_deadline(deadline).ok().context("the agent did not answer in time")?
-    }
-
-    fn think(&self, seat: &mut Seat, position: &Position, deadline: Instant) -> Result<Move> {
-        let Worker { agent, pool } = match &mut seat.worker {
-            Some(worker) => worker,
-            vacant => vacant.insert(Worker {
-                agent: (self.make_agent)(seat.seed),
-                pool: ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?,
-            }),
-        };
-        let time_left = || deadline.saturating_duration_since(Instant::now()).mul_f64(AGENT_SHARE);
-        let turn = pool.install(|| agent.choose(position, Some(time_left())))?.turn;
+        let turn = answer.recv_deadline(deadline).ok().context("the agent did not answer in time")??;
         ensure!(position.moves().contains(&turn), "the agent's move {turn} is illegal");
         Ok(turn)
+    }
+
+    /// The worker is out of its seat while it thinks, so one that panics is dropped, and the next turn makes another.
+    fn think(&self, seat: &mut Seat, position: &Position, deadline: Instant, stop: Stop) -> Result<Move, Error> {
+        let Worker { mut agent, pool } = match seat.worker.take() {
+            Some(worker) => worker,
+            None => Worker {
+                agent: (self.make_agent)(seat.seed),
+                pool: ThreadPoolBuilder::new()
+                    .num_threads(rayon::current_num_threads())
+                    .build()
+                    .map_err(Error::other)?,
+            },
+        };
+        let time_left = || deadline.saturating_duration_since(Instant::now()).mul_f64(AGENT_SHARE);
+        let choice = pool.install(|| agent.choose(position, &Limits::new(Some(time_left()), stop)));
+        seat.worker = Some(Worker { agent, pool });
+        Ok(choice?.turn)
     }
 
     fn idle_seats(&self) -> MutexGuard<'_, Vec<Seat>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Wins if it can, and otherwise gives no winning piece if it need not.
-fn reserve_move(position: &Position) -> Move {
-    let risk = |turn: &Move| turn.gift().map(|_| position.after(*turn).has_immediate_win());
-    position.moves().into_iter().min_by_key(risk).expect("an unfinished position has a move")
 }
 
 #[cfg(test)]
@@ -105,16 +109,20 @@ mod tests {
     use crossbeam_channel::{Receiver, Sender};
 
     use super::*;
-    use crate::{agents::Choice, game::Status, storage::FileError};
+    use crate::{agents::Choice, game::Status};
 
     const LONG: Duration = Duration::from_secs(600);
+    /// The move that makes a puppet panic.
+    const FATAL: &str = ":f";
 
     /// Plays whatever it is sent, and waits until then.
     struct Puppet(Receiver<Move>);
 
     impl Agent for Puppet {
-        fn choose(&mut self, _: &Position, _: Option<Duration>) -> Result<Choice, FileError> {
-            Ok(Choice { turn: self.0.recv().unwrap_or(":0".parse().unwrap()), value: None })
+        fn choose(&mut self, _: &Position, _: &Limits) -> Result<Choice, Error> {
+            let turn = self.0.recv().unwrap_or(":0".parse().unwrap());
+            assert_ne!(turn.to_string(), FATAL);
+            Ok(Choice::guess(turn))
         }
     }
 
@@ -134,9 +142,9 @@ mod tests {
         let (winnable, tense): (Position, Position) =
             ("..../..../..../012.:3".parse().unwrap(), "..../..../..../012.:f".parse().unwrap());
         for _ in 0..MAX_AGENTS {
-            assert_eq!(thinker.choose(winnable, Instant::now()).to_string(), "d4");
+            assert_eq!(thinker.choose(winnable, Instant::now(), &Stop::NEVER).to_string(), "d4");
         }
-        let next = tense.play(thinker.choose(tense, Instant::now() + LONG)).unwrap();
+        let next = tense.play(thinker.choose(tense, Instant::now() + LONG, &Stop::NEVER)).unwrap();
         assert!(next.status() == Status::Ongoing && !next.has_immediate_win());
     }
 
@@ -146,8 +154,19 @@ mod tests {
         let position: Position = "..../..../..../012.:3".parse().unwrap();
         for (chosen, sent) in [("b2:9", "b2:9"), ("a4:9", "d4"), ("b2", "d4")] {
             strings.send(chosen.parse().unwrap()).unwrap();
-            assert_eq!(thinker.choose(position, Instant::now() + LONG).to_string(), sent);
+            assert_eq!(thinker.choose(position, Instant::now() + LONG, &Stop::NEVER).to_string(), sent);
         }
         assert_eq!(made.load(Ordering::Relaxed), 1);
+    }
+
+    #[test]
+    fn an_agent_that_panics_is_replaced_and_costs_no_seat() {
+        let (thinker, strings, made) = puppets();
+        let position: Position = "..../..../..../012.:3".parse().unwrap();
+        for (chosen, sent) in [(FATAL, "d4"); MAX_AGENTS + 1].into_iter().chain([("b2:9", "b2:9")]) {
+            strings.send(chosen.parse().unwrap()).unwrap();
+            assert_eq!(thinker.choose(position, Instant::now() + LONG, &Stop::NEVER).to_string(), sent);
+        }
+        assert_eq!(made.load(Ordering::Relaxed), MAX_AGENTS + 2);
     }
 }

@@ -7,13 +7,13 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::value_parser;
-use serde_json::{Value as Json, json};
 
 use super::options::EngineFlags;
 use crate::{
-    agents::arena::{Contest, Entrant, Estimate, Record, Side, Tally},
+    agents::{Estimate, GameRecord, Limits, Match, MatchResult, Player, Side},
     progress::Progress,
-    protocol::json::MAX_TIME_MS,
+    protocol::json::{MAX_TIME_MS, to_line},
+    stop::Stop,
 };
 
 const TIMEOUT_MS: u64 = 10_000;
@@ -27,9 +27,11 @@ const FORFEITS_SHOWN: usize = 10;
     quartobase arena 'exec:python3 bot.py' level:3 --time-ms 500 --save games.txt")]
 pub(super) struct Args {
     /// random, greedy, minimax:DEPTH, chokerjoker, level:N, perfect, or exec:COMMAND; results are for this side
-    a: Entrant,
+    #[arg(value_parser = Player::from_argument)]
+    a: Player,
     /// The opponent, which starts the even games
-    b: Entrant,
+    #[arg(value_parser = Player::from_argument)]
+    b: Player,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=10_000_000))]
     games: u32,
@@ -59,37 +61,30 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let engine = self.engine.open()?;
         let timeout_ms = self.timeout_ms.unwrap_or(self.time_ms.map_or(TIMEOUT_MS, |ms| ms + GRACE_MS));
-        let contest = Contest {
-            entrants: [self.a, self.b],
-            rules: self.engine.rules(),
-            games: self.games,
-            seed: self.seed,
-            time: self.time_ms.map(Duration::from_millis),
-            timeout: Duration::from_millis(timeout_ms),
-            hand_over: self.hand_over.map(usize::from),
-        };
+        let limits = Limits::new(self.time_ms.map(Duration::from_millis), Stop::NEVER);
+        let mut contest =
+            Match::new(self.a, self.b).rules(self.engine.rules()).games(self.games).seed(self.seed).limits(limits);
+        (contest.timeout, contest.hand_over) = (Duration::from_millis(timeout_ms), self.hand_over.map(usize::from));
         let cannot_save = || format!("cannot write {}", self.save.clone().unwrap_or_default().display());
         let mut file = self.save.as_ref().map(File::create).transpose().with_context(cannot_save)?;
-        let (mut tally, progress) = (Tally::default(), Progress::new("arena".into(), self.games.into(), "games"));
-        contest.run(&engine, |record| {
+        let progress = Progress::new("arena".into(), self.games.into(), "games");
+        let result = contest.play_reporting(&engine, |record| {
             if let Some(file) = &mut file {
-                file.write_all(saved_line(&contest, &record).as_bytes()).with_context(cannot_save)?;
+                file.write_all(saved_line(&contest, record).as_bytes()).with_context(cannot_save)?;
             }
-            tally.add(&record);
             progress.advance(1);
-            Ok(())
+            anyhow::Ok(())
         })?;
         drop(progress);
-        let result = if self.json { as_json(&contest, &tally).to_string() } else { describe(&contest, &tally) };
-        Ok(writeln!(io::stdout(), "{result}")?)
+        Ok(writeln!(io::stdout(), "{}", if self.json { to_line(&result) } else { describe(&contest, &result) })?)
     }
 }
 
-fn name(contest: &Contest, side: Side) -> String {
-    format!("{side:?} ({})", contest.entrants[side as usize])
+fn name(contest: &Match, side: Side) -> String {
+    format!("{side:?} ({})", contest.players[side as usize])
 }
 
-fn saved_line(contest: &Contest, record: &Record) -> String {
+fn saved_line(contest: &Match, record: &GameRecord) -> String {
     let result = match (record.winner, &record.forfeit) {
         (Some(winner), Some(reason)) => format!("{} forfeited, {reason}", name(contest, winner.other())),
         (Some(winner), None) => format!("{} won", name(contest, winner)),
@@ -99,46 +94,26 @@ fn saved_line(contest: &Contest, record: &Record) -> String {
     format!("{}  # game {number}, {rules} rules; {first} started; {result}\n", record.game)
 }
 
-fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
-}
-
-fn as_json(contest: &Contest, tally: &Tally) -> Json {
-    let [a, b] = contest.entrants.each_ref().map(ToString::to_string);
-    let [a_time, b_time] = tally
-        .times
-        .each_ref()
-        .map(|times| json!({"mean": milliseconds(times.mean()), "max": milliseconds(times.longest)}));
-    json!({
-        "a": a, "b": b, "rules": contest.rules, "games": contest.games, "seed": contest.seed,
-        "repeatable": contest.is_repeatable(),
-        "wins": tally.wins, "draws": tally.draws, "losses": tally.losses,
-        "win_rate": tally.win_rate(), "score": tally.score(),
-        "move_ms": {"a": a_time, "b": b_time},
-        "forfeits": tally.forfeits,
-    })
-}
-
-fn describe(contest: &Contest, tally: &Tally) -> String {
+fn describe(contest: &Match, result: &MatchResult) -> String {
     let percent = |Estimate { mean, low, high }| {
         format!("{:.1}% (95% interval {:.1}% to {:.1}%)", 100.0 * mean, 100.0 * low, 100.0 * high)
     };
     let (a, b) = (name(contest, Side::A), name(contest, Side::B));
     let mut lines = vec![
         format!("{a} against {b}: {} games, {} rules, seed {}", contest.games, contest.rules, contest.seed),
-        format!("For A:     wins {}, draws {}, losses {}", tally.wins, tally.draws, tally.losses),
-        format!("Win rate:  {}", percent(tally.win_rate())),
-        format!("Score:     {}", percent(tally.score())),
+        format!("For A:     wins {}, draws {}, losses {}", result.wins, result.draws, result.losses),
+        format!("Win rate:  {}", percent(result.win_rate())),
+        format!("Score:     {}", percent(result.score())),
     ];
-    for (side, times) in [Side::A, Side::B].iter().zip(&tally.times) {
-        let (mean, longest) = (milliseconds(times.mean()), milliseconds(times.longest));
+    for (side, times) in [Side::A, Side::B].iter().zip(&result.times) {
+        let [mean, longest] = times.milliseconds();
         lines.push(format!("Time of {side:?}: {mean:.2} ms a move, {longest:.2} ms at most"));
     }
-    for forfeit in tally.forfeits.iter().take(FORFEITS_SHOWN) {
+    for forfeit in result.forfeits.iter().take(FORFEITS_SHOWN) {
         lines.push(format!("Game {}: {:?} forfeited, {}", forfeit.game, forfeit.side, forfeit.reason));
     }
-    if tally.forfeits.len() > FORFEITS_SHOWN {
-        lines.push(format!("There were {} forfeits in all; --json and --save list every one.", tally.forfeits.len()));
+    if result.forfeits.len() > FORFEITS_SHOWN {
+        lines.push(format!("There were {} forfeits in all; --json and --save list every one.", result.forfeits.len()));
     }
     if !contest.is_repeatable() {
         lines.push("The seed does not fix this result, because a clock or another program took part.".into());

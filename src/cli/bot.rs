@@ -74,15 +74,14 @@ impl Args {
             Protocol::Twente => (12345, Duration::from_secs(120)),
             Protocol::Ecam => (3000, Duration::from_secs(3)),
         };
-        // An agent that overruns is left behind on its thread, so the engine must last as long as the program.
-        let engine = &*Box::leak(Box::new(self.engine.open()?));
+        let engine = self.engine.open()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let bot = Bot {
             server: Server { host: self.host, port: self.port.unwrap_or(port) },
             name: self.username,
             rules: self.engine.rules(),
             clock: self.clock.unwrap_or(clock),
-            thinker: Thinker::new(seed, move |seed| self.agent.create(engine, seed)),
+            thinker: Thinker::new(seed, move |seed| self.agent.create(&engine, seed)),
         };
         let mut out = io::stdout().lock();
         let mut report = Report::new(&mut out, self.games);

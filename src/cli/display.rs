@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use console::style;
 
-use crate::game::{Piece, Position, SquareSet, Status, Value};
+use crate::game::{Piece, Position, SquareSet, Status, Trait, Value};
 
 pub(super) const LEGEND: &str = "Pieces: [ ] square, ( ) round; D dark, L light, capital if tall; o hollow, * solid.";
 
@@ -18,7 +18,7 @@ pub(super) fn piece(piece: Piece) -> String {
 }
 
 pub(super) fn piece_in_words(piece: Piece) -> String {
-    Piece::trait_names(piece.traits()).join(", ")
+    Trait::names(piece.traits()).join(", ")
 }
 
 /// The board, the completed lines, and the pieces in hand and left.
@@ -38,7 +38,7 @@ pub(super) fn board(position: &Position) -> String {
     if let Some(hand) = position.hand() {
         write!(text, "\nIn hand: {}  {}", piece(hand), piece_in_words(hand)).ok();
     }
-    let left: Vec<String> = position.board().left().filter(|&left| Some(left) != position.hand()).map(piece).collect();
+    let left: Vec<String> = position.pieces_left().map(piece).collect();
     if position.status() == Status::Ongoing {
         for (index, row) in left.chunks(8).enumerate() {
             write!(text, "\n{:9}{}", if index == 0 { "Left:" } else { "" }, row.join("  ")).ok();

@@ -3,7 +3,8 @@ use std::io::{self, Write};
 use super::options::EngineFlags;
 use crate::{
     lines::Lines,
-    protocol::json::{Op, Refusal, Request},
+    protocol::json::{Op, Refusal, Request, to_line},
+    stop::Stop,
 };
 
 /// Answer requests on stdin with one JSON object a line, for other programs
@@ -26,7 +27,9 @@ impl Args {
             };
             match request {
                 Some(Request { op: Ok(Op::Quit), .. }) => break,
-                Some(request) => out.write_all((serde_json::to_string(&request.answer(&engine))? + "\n").as_bytes())?,
+                Some(request) => {
+                    out.write_all((to_line(&request.answer(engine.until(&Stop::NEVER))) + "\n").as_bytes())?
+                }
                 None => {}
             }
             out.flush()?;

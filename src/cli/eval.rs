@@ -33,7 +33,7 @@ impl Args {
             let mut row = String::with_capacity(LONGEST_ROW);
             write!(row, "{position}\t{value}").expect("a String takes every write");
             if self.source {
-                row.extend(["\t", source.name()]);
+                write!(row, "\t{source}").expect("a String takes every write");
             }
             Ok(row)
         };

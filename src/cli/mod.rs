@@ -10,6 +10,7 @@ mod build;
 mod canonical;
 mod completions;
 mod count;
+mod diagram;
 mod display;
 mod dump;
 mod engine;
@@ -70,6 +71,7 @@ commands! {
     Arena => arena,
     Engine => engine,
     Bot => bot,
+    Diagram => diagram,
     Canonical => canonical,
     Sample => sample,
     Count => count,
@@ -102,10 +104,16 @@ pub fn run() -> ExitCode {
         Err(error) => {
             // Every file names itself in its errors, so a bare one is about a standard stream.
             let is_bare = error.is::<io::Error>() && error.chain().count() == 1;
-            note!("error: {}{error:#}", if is_bare { "reading stdin or writing stdout: " } else { "" });
+            note!("error: {}{}", if is_bare { "reading stdin or writing stdout: " } else { "" }, with_causes(&error));
             ExitCode::FAILURE
         }
     }
+}
+
+/// An error and its causes, without those that it already ends with, as a file's error does.
+fn with_causes(error: &anyhow::Error) -> String {
+    let joined = |text: String, cause: String| if text.ends_with(&cause) { text } else { format!("{text}: {cause}") };
+    error.chain().map(ToString::to_string).reduce(joined).unwrap_or_default()
 }
 
 #[cfg(test)]

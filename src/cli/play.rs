@@ -9,12 +9,13 @@ use clap::value_parser;
 
 use super::{display, options::EngineFlags};
 use crate::{
-    agents::AgentKind,
+    agents::{AgentKind, Limits},
     engine::Engine,
     game::{Game, InputError, Move, Position, Status, without_comment},
     lines::Lines,
     progress::note,
     protocol::json::MAX_TIME_MS,
+    stop::Stop,
 };
 
 const HELP: &str = "Type b3:5 to place on b3 and give piece 5, or b3 and then 5. Or type hint, undo, help or quit.";
@@ -60,13 +61,14 @@ impl Args {
         writeln!(out, "You play {name}, under the {} rules, with seed {seed}.", self.engine.rules())?;
         writeln!(out, "{}\n{HELP}", display::LEGEND)?;
 
+        let limits = Limits::new(self.time_ms.map(Duration::from_millis), Stop::NEVER);
         let mut person = Person { engine: &engine, lines: None };
         // The game before each of the person's moves.
         let mut earlier: Vec<Game> = Vec::new();
         let mut is_agents_turn = self.second;
         loop {
             if is_agents_turn && game.position().status() == Status::Ongoing {
-                let turn = agent.choose(&game.position(), self.time_ms.map(Duration::from_millis))?.turn;
+                let turn = agent.choose(&game.position(), &limits)?.turn;
                 game.play(turn)?;
                 writeln!(out, "\n{name} plays {turn}")?;
                 is_agents_turn = false;

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     engine::ReviewedMove,
     game::{Game, Status, Value},
-    protocol::json::{Refusal, ReviewReply},
+    protocol::json::{Refusal, ReviewReply, to_line},
     storage::FileError,
 };
 
@@ -30,18 +30,14 @@ impl Args {
         let (engine, rules) = (self.engine.open()?, self.engine.rules());
         let review = |game: &Game| -> Result<String, FileError> {
             let moves = engine.review(game)?;
-            Ok(if self.json { as_json(&ReviewReply::new(game, moves)) } else { describe(game, &moves) })
+            Ok(if self.json { to_line(&ReviewReply::new(game, moves)) } else { describe(game, &moves) })
         };
         if self.game.is_empty() {
-            let refuse = if self.json { as_json::<Refusal> } else { refused_row };
+            let refuse = if self.json { |refusal: &Refusal| to_line(refusal) } else { refused_row };
             return Batch { rules, answer: &review, refuse }.run(Vec::new());
         }
         Ok(writeln!(io::stdout(), "{}", review(&Game::parse(&self.game.join(" "), rules)?)?)?)
     }
-}
-
-fn as_json<T: serde::Serialize>(reply: &T) -> String {
-    serde_json::to_string(reply).expect("a reply is JSON")
 }
 
 /// Player 1 makes the first move of the game.

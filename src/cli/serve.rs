@@ -30,6 +30,6 @@ impl Args {
         let address = listener.local_addr()?;
         // The server is of use even if nobody reads this.
         writeln!(io::stdout(), "Serving on http://{address}").ok();
-        Ok(web::serve(listener, Site::new(engine, self.engine.rules(), host, address))?)
+        Ok(web::serve(listener, Site::new(engine, self.engine.rules(), host, address)?)?)
     }
 }

@@ -1,13 +1,16 @@
 //! The value of every move, and the best line.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, path::Path};
 
 use rayon::prelude::*;
 
-use super::Engine;
+use super::{Engine, Stoppable};
 use crate::{
+    error::Error,
     game::{Move, Position, Value},
-    storage::FileError,
+    stop::Stop,
+    storage::{Cause, FileError},
+    symmetry::{Canonical, Layer},
 };
 
 /// On a fuller board, all the moves take less time than waking another thread.
@@ -36,6 +39,22 @@ pub struct Analysis {
 }
 
 impl Engine {
+    /// The value of one move for the mover, counted from before it.
+    ///
+    /// ```
+    /// use quartobase::{Engine, Value};
+    ///
+    /// let position = "2769/31fa/85.e/4cb.:0".parse()?;
+    /// assert_eq!(Engine::new().move_value(&position, "c3:d".parse()?)?, Value::Loss(2));
+    /// # Ok::<(), quartobase::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the move is illegal, or a table that it needs is corrupt.
+    pub fn move_value(&self, position: &Position, turn: Move) -> Result<Value, Error> {
+        self.until(&Stop::NEVER).move_value(position, turn)
+    }
+
     /// Every legal whole turn with its value, best first; then by square, then by piece.
     ///
     /// ```
@@ -47,16 +66,17 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If a table that the position needs is corrupt.
+    /// If a table that the position needs is corrupt, or disagrees with another.
     pub fn moves(&self, position: &Position) -> Result<Vec<MoveValue>, FileError> {
-        let valued = |turn| Ok(MoveValue { turn, value: self.move_value(position, turn)? });
-        let mut moves: Vec<MoveValue> = if position.board().placed() <= PARALLEL_PLACED {
-            position.moves().into_par_iter().with_max_len(2).map(valued).collect::<Result<_, FileError>>()?
-        } else {
-            position.moves().into_iter().map(valued).collect::<Result<_, FileError>>()?
-        };
-        moves.sort_by_key(|valued| Reverse(valued.value));
-        Ok(moves)
+        self.to_the_end(|engine| engine.moves(position))
+    }
+
+    /// [`Engine::moves`] for each position, in order, found on all the engine's threads.
+    ///
+    /// # Errors
+    /// If a table that a position needs is corrupt, or disagrees with another.
+    pub fn moves_of_each(&self, positions: &[Position]) -> Result<Vec<Vec<MoveValue>>, FileError> {
+        self.to_the_end(|engine| engine.moves_of_each(positions))
     }
 
     /// The position's value, every move's value, and the best line.
@@ -68,8 +88,70 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If a table that the position needs is corrupt.
+    /// If a table that the position needs is corrupt, or disagrees with another.
     pub fn analyze(&self, position: &Position) -> Result<Analysis, FileError> {
+        self.to_the_end(|engine| engine.analyze(position))
+    }
+
+    /// The first of [`Engine::moves`], found without valuing the rest. `None` when the game is over.
+    ///
+    /// # Errors
+    /// If a table that the position needs is corrupt, or disagrees with another.
+    pub fn best_move(&self, position: &Position) -> Result<Option<MoveValue>, FileError> {
+        self.to_the_end(|engine| engine.best_move(position))
+    }
+
+    /// The error for a position whose `value` is not that of its best move, which only a wrong table can cause.
+    pub(crate) fn disagreement(&self, position: &Position, value: Value, best: MoveValue) -> Error {
+        let file = |at: Position| {
+            let (layer, unit) =
+                (Layer::of_boards(at.rules(), at.placed()), Canonical::of(at.board(), at.rules()).key.unit);
+            self.tables().units(layer).binary_search(&unit).is_ok().then(|| self.tables().path_of(layer, unit))
+        };
+        let [own, next] = [*position, position.after(best.turn)].map(file);
+        let mut cause = format!("{position} is {value}, but its move {} is {}", best.turn, best.value);
+        if let Some((_, next)) = own.zip(next).filter(|(own, next)| own != next) {
+            cause += &format!(" in {}", next.display());
+        }
+        Cause::Conflict(cause).at(own.or(next).unwrap_or(Path::new("tables"))).into()
+    }
+}
+
+impl Stoppable<'_> {
+    /// [`Engine::move_value`], unless it is stopped.
+    pub fn move_value(self, position: &Position, turn: Move) -> Result<Value, Error> {
+        position.play(turn)?;
+        Ok(self.valued(position, turn)?.value)
+    }
+
+    /// A move that is known to be legal, with its value.
+    pub(crate) fn valued(self, position: &Position, turn: Move) -> Result<MoveValue, Error> {
+        Ok(MoveValue { turn, value: self.value(&position.after(turn))?.before(turn) })
+    }
+
+    /// [`Engine::moves`], unless it is stopped.
+    pub fn moves(self, position: &Position) -> Result<Vec<MoveValue>, Error> {
+        let (turns, valued) = (position.moves(), |turn| self.valued(position, turn));
+        let mut moves: Vec<MoveValue> = if position.placed() <= PARALLEL_PLACED {
+            self.engine
+                .on_own_threads(|| turns.into_par_iter().with_max_len(2).map(valued).collect::<Result<_, _>>())?
+        } else {
+            turns.into_iter().map(valued).collect::<Result<_, _>>()?
+        };
+        moves.sort_by_key(|valued| Reverse(valued.value));
+        match self.engine.probe(position)?.zip(moves.first()) {
+            Some((stored, &best)) if stored != best.value => Err(self.engine.disagreement(position, stored, best)),
+            _ => Ok(moves),
+        }
+    }
+
+    /// [`Engine::moves_of_each`], unless it is stopped.
+    pub fn moves_of_each(self, positions: &[Position]) -> Result<Vec<Vec<MoveValue>>, Error> {
+        self.for_each(positions, Vec::new(), |position| self.moves(position))
+    }
+
+    /// [`Engine::analyze`], unless it is stopped.
+    pub fn analyze(self, position: &Position) -> Result<Analysis, Error> {
         let moves = self.moves(position)?;
         let Some(best) = moves.first().copied() else {
             return Ok(Analysis { value: self.value(position)?, moves, line: Vec::new() });
@@ -82,27 +164,19 @@ impl Engine {
         Ok(Analysis { value: best.value, moves, line })
     }
 
-    /// The first of [`Engine::moves`], found without valuing the rest. `None` when the game is over.
-    ///
-    /// # Errors
-    /// If a table that the position needs is corrupt.
-    pub fn best_move(&self, position: &Position) -> Result<Option<MoveValue>, FileError> {
-        let value = self.value(position)?;
+    /// [`Engine::best_move`], unless it is stopped.
+    pub fn best_move(self, position: &Position) -> Result<Option<MoveValue>, Error> {
+        let (value, mut best) = (self.value(position)?, None::<MoveValue>);
         for turn in position.moves() {
-            if self.move_value(position, turn)? == value {
-                return Ok(Some(MoveValue { turn, value }));
+            let valued = self.valued(position, turn)?;
+            best = best.filter(|best| best.value >= valued.value).or(Some(valued));
+            if valued.value >= value {
+                break;
             }
         }
-        Ok(None)
-    }
-
-    /// The value of a legal move for the mover, counted from before it.
-    pub(crate) fn move_value(&self, position: &Position, turn: Move) -> Result<Value, FileError> {
-        let after = self.value(&position.after(turn))?;
-        Ok(match turn {
-            Move::Give(_) => after.flipped(),
-            Move::Place(_) => after.before_placing(),
-            Move::PlaceAndGive(..) => after.flipped().before_placing(),
-        })
+        match best {
+            Some(best) if best.value != value => Err(self.engine.disagreement(position, value, best)),
+            _ => Ok(best),
+        }
     }
 }

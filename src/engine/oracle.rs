@@ -1,132 +1,139 @@
-//! The engine, and the value of one position.
+//! The values of positions.
 
-use std::path::PathBuf;
+use std::fmt;
 
+use rayon::prelude::*;
+
+use super::{Engine, Stoppable};
 use crate::{
+    error::Error,
     game::{Position, Status, Value},
     search::Solver,
     storage::FileError,
-    table::Tables,
 };
 
-/// Enough to prove the empty board a draw without tables. Only a search that no table shortens touches it.
-const MEMO_BYTES: usize = 64 << 20;
+/// So many positions of a batch go to a thread together, and share one look at the stop.
+const RUN: usize = 16;
 
-/// Answers any position exactly, under either rules: from a table where one covers it, and otherwise by search.
-///
-/// Share one engine among threads. An analysis spreads its work over the current [`rayon`] pool.
-///
-/// ```
-/// use quartobase::{Engine, Position, Value};
-///
-/// let engine = Engine::new();
-/// let position: Position = "6.c./.5.0/89../12d.:e".parse()?;
-/// std::thread::scope(|scope| {
-///     for _ in 0..2 {
-///         scope.spawn(|| assert_eq!(engine.value(&position).unwrap(), Value::Win(3)));
-///     }
-/// });
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub struct Engine {
-    solver: Solver,
-}
-
-/// Chooses the tables of an [`Engine`].
-///
-/// ```no_run
-/// let engine = quartobase::Engine::builder().tables("./tables").open()?;
-/// # Ok::<(), quartobase::FileError>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct EngineBuilder {
-    folders: Vec<PathBuf>,
-    built_in: bool,
-}
-
-impl EngineBuilder {
-    /// Adds the tables in a folder.
-    pub fn tables(mut self, folder: impl Into<PathBuf>) -> EngineBuilder {
-        self.folders.push(folder.into());
-        self
-    }
-
-    /// Whether to use the tables that ship inside the library, which is the default.
-    pub fn built_in_tables(self, built_in: bool) -> EngineBuilder {
-        EngineBuilder { built_in, ..self }
-    }
-
-    /// Opens the tables.
-    ///
-    /// # Errors
-    /// If a folder cannot be read or has no tables, or a table is damaged.
-    pub fn open(self) -> Result<Engine, FileError> {
-        Ok(Engine { solver: Solver::new(Tables::open(&self.folders, self.built_in)?, MEMO_BYTES) })
-    }
-}
-
-/// Where a value came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
+/// Where a value came from. It displays as `rules`, `table` or `search`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Source {
+    /// The game is over.
     Rules,
+    /// A table holds the position.
     Table,
+    /// A search proved it, perhaps with the help of tables of later positions.
     Search,
 }
 
-impl Source {
-    pub fn name(self) -> &'static str {
-        match self {
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
             Source::Rules => "rules",
             Source::Table => "table",
             Source::Search => "search",
-        }
+        })
     }
 }
 
 impl Engine {
-    /// An engine with the built-in tables.
-    pub fn new() -> Engine {
-        Engine::builder().open().expect("the built-in tables are checked by the tests")
-    }
-
-    /// Starts an engine with other tables.
-    pub fn builder() -> EngineBuilder {
-        EngineBuilder { folders: Vec::new(), built_in: true }
-    }
-
-    pub(crate) fn tables(&self) -> &Tables {
-        self.solver.tables()
-    }
-
     /// The proven value of a position, for the player to act.
     ///
     /// # Errors
     /// If a table that the position needs is corrupt.
     pub fn value(&self, position: &Position) -> Result<Value, FileError> {
-        self.sourced_value(position).map(|(value, _)| value)
+        self.to_the_end(|engine| engine.value(position))
     }
 
-    pub(crate) fn sourced_value(&self, position: &Position) -> Result<(Value, Source), FileError> {
+    /// [`Engine::value`], and where it came from.
+    ///
+    /// # Errors
+    /// If a table that the position needs is corrupt.
+    pub fn sourced_value(&self, position: &Position) -> Result<(Value, Source), FileError> {
+        self.to_the_end(|engine| engine.sourced_value(position))
+    }
+
+    /// The value of each position, in order, found on all the engine's threads.
+    ///
+    /// ```
+    /// use quartobase::{Engine, Value};
+    ///
+    /// let positions = ["start".parse()?, "6.c./.5.0/89../12d.:e".parse()?];
+    /// assert_eq!(Engine::new().values(&positions)?, [Value::Draw, Value::Win(3)]);
+    /// # Ok::<(), quartobase::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a table that a position needs is corrupt.
+    pub fn values(&self, positions: &[Position]) -> Result<Vec<Value>, FileError> {
+        self.to_the_end(|engine| engine.values(positions))
+    }
+
+    /// The value without any search: `None` unless a table holds the position, or the game is over.
+    ///
+    /// ```
+    /// use quartobase::{Engine, Value};
+    ///
+    /// assert_eq!(Engine::new().probe(&"start".parse()?)?, Some(Value::Draw));
+    /// assert_eq!(Engine::new().probe(&"2769/31fa/85.e/4cb.:0".parse()?)?, None);
+    /// # Ok::<(), quartobase::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the table that holds it is corrupt.
+    pub fn probe(&self, position: &Position) -> Result<Option<Value>, FileError> {
+        Ok(self.look_up(position)?.map(|(value, _)| value))
+    }
+
+    fn look_up(&self, position: &Position) -> Result<Option<(Value, Source)>, FileError> {
         Ok(match position.status() {
-            Status::Won => (Value::Win(0), Source::Rules),
-            Status::Drawn => (Value::Draw, Source::Rules),
-            Status::Ongoing => match self.tables().probe(position)? {
-                Some(value) => (value, Source::Table),
-                None => (self.solver.search(position)?, Source::Search),
-            },
+            Status::Won => Some((Value::Win(0), Source::Rules)),
+            Status::Drawn => Some((Value::Draw, Source::Rules)),
+            Status::Ongoing => self.tables().probe(position)?.map(|value| (value, Source::Table)),
         })
     }
 }
 
-impl Default for Engine {
-    fn default() -> Engine {
-        Engine::new()
+impl Stoppable<'_> {
+    /// [`Engine::value`], unless it is stopped.
+    pub fn value(self, position: &Position) -> Result<Value, Error> {
+        self.sourced_value(position).map(|(value, _)| value)
     }
-}
 
-impl std::fmt::Debug for Engine {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Engine").field("tables", &self.tables().files().count()).finish_non_exhaustive()
+    /// [`Engine::sourced_value`], unless it is stopped.
+    pub fn sourced_value(self, position: &Position) -> Result<(Value, Source), Error> {
+        if let Some(found) = self.engine.look_up(position)? {
+            return Ok(found);
+        }
+        let search = || self.engine.solver.search_until(position, self.stop);
+        let value = if Solver::may_use_threads(position) { self.engine.on_own_threads(search) } else { search() }?;
+        Ok((value, Source::Search))
+    }
+
+    /// [`Engine::values`], unless it is stopped.
+    pub fn values(self, positions: &[Position]) -> Result<Vec<Value>, Error> {
+        self.for_each(positions, Value::Draw, |position| self.value(position))
+    }
+
+    /// An answer for each position, on all threads. Each replaces a copy of `blank`, so no run allocates.
+    pub(super) fn for_each<T: Clone + Send>(
+        self,
+        positions: &[Position],
+        blank: T,
+        answer: impl Fn(&Position) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let mut answers = vec![blank; positions.len()];
+        let fill = |(answers, positions): (&mut [T], &[Position])| {
+            self.stop.check()?;
+            answers
+                .iter_mut()
+                .zip(positions)
+                .try_for_each(|(slot, position)| answer(position).map(|found| *slot = found))
+        };
+        // Shorter runs keep every thread busy in a small batch.
+        let run = (positions.len() / (RUN * self.engine.threads())).clamp(1, RUN);
+        self.engine.on_own_threads(|| answers.par_chunks_mut(run).zip(positions.par_chunks(run)).try_for_each(fill))?;
+        Ok(answers)
     }
 }

@@ -1,11 +1,12 @@
 //! Where a game was won or lost.
 
-use std::mem::discriminant;
+use std::{cmp::Ordering, mem::discriminant};
 
 use serde::Serialize;
 
-use super::{Engine, MoveValue};
+use super::{Engine, Stoppable};
 use crate::{
+    error::Error,
     game::{Game, Move, Value},
     storage::FileError,
 };
@@ -38,12 +39,24 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If a table that the game needs is corrupt.
+    /// If a table that the game needs is corrupt, or disagrees with another.
     pub fn review(&self, game: &Game) -> Result<Vec<ReviewedMove>, FileError> {
+        self.to_the_end(|engine| engine.review(game))
+    }
+}
+
+impl Stoppable<'_> {
+    /// [`Engine::review`], unless it is stopped.
+    pub fn review(self, game: &Game) -> Result<Vec<ReviewedMove>, Error> {
         game.steps()
             .map(|(position, turn)| {
-                let played = MoveValue { turn, value: self.move_value(&position, turn)? };
-                let best = self.best_move(&position)?.filter(|best| best.value > played.value).unwrap_or(played);
+                let played = self.valued(&position, turn)?;
+                let best = self.best_move(&position)?.expect("a move was made, so the game was not over");
+                let best = match played.value.cmp(&best.value) {
+                    Ordering::Less => best,
+                    Ordering::Equal => played,
+                    Ordering::Greater => return Err(self.engine.disagreement(&position, best.value, played)),
+                };
                 let blunder = discriminant(&best.value) != discriminant(&played.value);
                 Ok(ReviewedMove { turn, value: played.value, best: best.turn, best_value: best.value, blunder })
             })

@@ -4,7 +4,12 @@ use proptest::prelude::*;
 
 use super::Engine;
 use crate::{
-    game::{Move, Position, Status, Value},
+    agents::{AgentKind, Limits},
+    error::Error,
+    game::{Game, Move, Position, Rules, Status, Value},
+    storage::{ContainerWriter, FileErrorKind, Kind},
+    symmetry::Layer,
+    table::{Record, Row, encode_block},
     testing::{any_game, cases},
 };
 
@@ -52,6 +57,47 @@ fn wins_rank_fastest_first_and_losses_slowest_first() {
     };
     assert!(matches!(values(".8.e/73../.59./b4.1:a")[..], [Value::Win(1), Value::Win(3..), ..]));
     assert!(matches!(values(".eb./5.4./1a76/..f.:0")[..], [Value::Loss(6), .., Value::Loss(2)]));
+}
+
+/// Writes a table that is sound in every byte, but gives each position of a layer the same value.
+fn forge_table(path: &std::path::Path, layer: Layer, value: Value) {
+    let row = (0..layer.row_length()).fold(Row::default(), |row, index| row.with_value(index, value));
+    let mut writer = ContainerWriter::create(Kind::Table, layer, path).unwrap();
+    for unit in layer.units() {
+        let records: Vec<_> =
+            unit.arrangements(layer.rules).into_iter().map(|arrangement| Record { arrangement, row }).collect();
+        writer.push(&[unit], records.len() as u32, &encode_block(layer, &[(unit, records)]).unwrap()).unwrap();
+    }
+    writer.commit().unwrap();
+}
+
+#[test]
+fn tables_that_disagree_are_an_error_that_names_them() {
+    let game: Game = "..../..../.5../....:c moves a1:0".parse().unwrap();
+    let position = game.first_position();
+    // One value is better than any move, and the other is worse than every move.
+    for value in [Value::Win(5), Value::Loss(6)] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("forged.table");
+        forge_table(&path, Layer { rules: Rules::Classic, depth: 2 }, value);
+        let engine = Engine::builder().tables(folder.path()).open().unwrap();
+        assert_eq!(engine.value(&position).unwrap(), value);
+        let Err(Error::File(of_perfect)) = AgentKind::PERFECT.create(&engine, 0).choose(&position, &Limits::default())
+        else {
+            panic!("perfect played on");
+        };
+        for error in [
+            engine.best_move(&position).unwrap_err(),
+            engine.moves(&position).unwrap_err(),
+            engine.analyze(&position).unwrap_err(),
+            engine.review(&game).unwrap_err(),
+            of_perfect,
+        ] {
+            assert_eq!((error.kind(), error.path()), (FileErrorKind::Corrupt, &*path));
+            assert!(error.to_string().contains("classic-d03"), "{error}");
+        }
+        assert!(engine.reply(&position.to_string(), Rules::Classic).contains(r#""code":"bad_table""#));
+    }
 }
 
 proptest! {

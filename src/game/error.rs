@@ -1,42 +1,83 @@
-/// Why a text or a move was refused. It displays as a sentence for people; programs use [`InputError::code`].
+use crate::quoting::quoted;
+
+/// The most characters of a user's text that a message shows.
+const QUOTED: usize = 24;
+
+/// Why a text, a move or an argument was refused. It displays as a sentence for people; programs use
+/// [`InputError::kind`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct InputError {
-    code: &'static str,
+    kind: InputErrorKind,
     message: String,
 }
 
+/// What kind of mistake an [`InputError`] is. Each has a stable [code](InputError::code).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InputErrorKind {
+    /// `bad_position`: the text or the cells make no position.
+    BadPosition,
+    /// `bad_move`: the text is no move.
+    BadMove,
+    /// `illegal_move`: the move cannot be made in the position.
+    IllegalMove,
+    /// `bad_rules`: the rules are unknown, or are not the position's.
+    BadRules,
+    /// `bad_notation`: the text is no piece, square, trait or value.
+    BadNotation,
+    /// `bad_agent`: no built-in agent has the name.
+    BadAgent,
+    /// `game_over`: an agent was asked to move in a finished game.
+    GameOver,
+}
+
 impl InputError {
-    /// A stable name for the kind of mistake: `bad_position`, `bad_move`, `illegal_move` or `bad_rules`.
+    /// The kind of mistake.
+    pub fn kind(&self) -> InputErrorKind {
+        self.kind
+    }
+
+    /// A stable name for the [kind](InputErrorKind) of mistake, such as `bad_position`.
     pub fn code(&self) -> &'static str {
-        self.code
+        match self.kind {
+            InputErrorKind::BadPosition => "bad_position",
+            InputErrorKind::BadMove => "bad_move",
+            InputErrorKind::IllegalMove => "illegal_move",
+            InputErrorKind::BadRules => "bad_rules",
+            InputErrorKind::BadNotation => "bad_notation",
+            InputErrorKind::BadAgent => "bad_agent",
+            InputErrorKind::GameOver => "game_over",
+        }
+    }
+
+    pub(crate) fn new(kind: InputErrorKind, message: impl Into<String>) -> InputError {
+        InputError { kind, message: message.into() }
     }
 
     pub(super) fn bad_position(message: String) -> InputError {
-        InputError { code: "bad_position", message }
+        InputError::new(InputErrorKind::BadPosition, message)
     }
 
     pub(super) fn bad_move(text: &str) -> InputError {
-        let message =
-            format!("{} is not a move: write b3:5 to place and give, :5 to give, or b3 to place", quote(text));
-        InputError { code: "bad_move", message }
+        let what = "a move: write b3:5 to place and give, :5 to give, or b3 to place";
+        InputError { kind: InputErrorKind::BadMove, ..InputError::is_not(text, what) }
+    }
+
+    pub(super) fn is_not(text: &str, what: &str) -> InputError {
+        InputError::new(InputErrorKind::BadNotation, format!("{} is not {what}", quoted(text, QUOTED)))
     }
 
     pub(super) fn illegal_move(message: String) -> InputError {
-        InputError { code: "illegal_move", message }
+        InputError::new(InputErrorKind::IllegalMove, message)
     }
 
     pub(super) fn unknown_rules(text: &str) -> InputError {
-        InputError { code: "bad_rules", message: format!("the rules are classic or squares, not {}", quote(text)) }
+        let message = format!("the rules are classic or squares, not {}", quoted(text, QUOTED));
+        InputError::new(InputErrorKind::BadRules, message)
     }
 
     pub(super) fn at(self, place: &str) -> InputError {
         InputError { message: format!("{place}: {}", self.message), ..self }
     }
-}
-
-/// A user's text, cut short and with control characters escaped, fit to be shown in a message.
-fn quote(text: &str) -> String {
-    let start: String = text.chars().take(24).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
 }

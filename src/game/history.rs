@@ -41,6 +41,19 @@ impl Game {
         Ok(())
     }
 
+    /// Takes back the last of [`Game::moves`], if there is one.
+    ///
+    /// ```
+    /// let mut game: quartobase::Game = ":5 b3:c".parse()?;
+    /// assert_eq!(game.undo(), Some("b3:c".parse()?));
+    /// assert_eq!(game, ":5".parse()?);
+    /// # Ok::<(), quartobase::InputError>(())
+    /// ```
+    pub fn undo(&mut self) -> Option<Move> {
+        self.last = self.steps().last()?.0;
+        self.moves.pop()
+    }
+
     /// The position before the first move.
     pub fn first_position(&self) -> Position {
         self.first
@@ -57,7 +70,7 @@ impl Game {
     }
 
     /// Each move, with the position that it was made in.
-    pub(crate) fn steps(&self) -> impl Iterator<Item = (Position, Move)> {
+    pub fn steps(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.first, |position, &turn| {
             let next = position.after(turn);
             Some((std::mem::replace(position, next), turn))

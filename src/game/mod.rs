@@ -11,11 +11,14 @@ mod random;
 mod rules;
 mod set;
 mod square;
+mod tactics;
 mod threats;
+mod timeline;
+mod traits;
 mod value;
 
 pub(crate) use board::Board;
-pub use error::InputError;
+pub use error::{InputError, InputErrorKind};
 pub use history::Game;
 pub use moves::Move;
 pub(crate) use notation::without_comment;
@@ -25,6 +28,8 @@ pub use rules::Rules;
 pub(crate) use set::{PieceSet, SquareSet};
 pub use square::Square;
 pub(crate) use threats::Threats;
+pub(crate) use timeline::Timeline;
+pub use traits::Trait;
 pub use value::Value;
 
 /// Serialises a type as the text that it displays.
@@ -37,7 +42,20 @@ macro_rules! serialize_as_text {
         }
     )*};
 }
-serialize_as_text!(Piece, Square, Move, Position, Rules, Value);
+serialize_as_text!(Piece, Trait, Square, Move, Position, Rules, Value);
+
+/// The 16 values of a type that wraps a number from 0 to 15.
+macro_rules! all_sixteen {
+    ($kind:ident) => {{
+        let (mut all, mut number) = ([$kind(0); 16], 0);
+        while number < 16 {
+            all[number] = $kind(number as u8);
+            number += 1;
+        }
+        all
+    }};
+}
+use all_sixteen;
 
 #[cfg(test)]
 mod tests;

@@ -57,14 +57,11 @@ impl FromStr for Move {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Move, InputError> {
-        let piece = |digit: &str| digit.trim().parse().ok().and_then(Piece::from_digit);
-        let parsed = match text.trim().split_once(':') {
-            None => Square::from_name(text.trim()).map(Move::Place),
-            Some(("", gift)) => piece(gift).map(Move::Give),
-            Some((square, gift)) => {
-                Square::from_name(square.trim()).zip(piece(gift)).map(|(square, gift)| Move::PlaceAndGive(square, gift))
-            }
+        let parsed = || match text.trim().split_once(':') {
+            None => text.parse().map(Move::Place),
+            Some(("", gift)) => gift.parse().map(Move::Give),
+            Some((square, gift)) => Ok(Move::PlaceAndGive(square.parse()?, gift.parse()?)),
         };
-        parsed.ok_or_else(|| InputError::bad_move(text))
+        parsed().map_err(|_| InputError::bad_move(text))
     }
 }

@@ -139,7 +139,7 @@ fn read_position(text: &str, rules: Rules) -> Result<Position, InputError> {
 }
 
 fn read_hand(text: &str) -> Result<Piece, InputError> {
-    text.parse().ok().and_then(Piece::from_digit).ok_or_else(|| {
+    text.parse().map_err(|_| {
         let hint = if text.contains(char::is_whitespace) { "; write `moves` before any moves" } else { "" };
         InputError::bad_position(format!("the piece in hand, after `:`, must be one hex digit{hint}"))
     })

@@ -1,13 +1,15 @@
-use std::fmt;
+use std::{fmt, str::FromStr};
+
+use super::{InputError, all_sixteen};
 
 /// One of the 16 pieces, written as a hex digit: 1 dark, 2 tall, 4 square, 8 hollow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piece(u8);
 
-/// The name of each bit of [`Piece::traits`].
-const TRAIT_NAMES: [&str; 8] = ["dark", "tall", "square", "hollow", "light", "short", "round", "solid"];
-
 impl Piece {
+    /// Every piece, from `0` to `f`.
+    pub const ALL: [Piece; 16] = all_sixteen!(Piece);
+
     /// The piece with this number, from 0 to 15.
     pub fn new(number: u8) -> Option<Piece> {
         (number < 16).then_some(Piece(number))
@@ -30,15 +32,19 @@ impl Piece {
     pub(crate) const fn traits(self) -> u8 {
         self.0 | !self.0 << 4
     }
-
-    /// The names of a set of traits, in the order of the attributes.
-    pub(crate) fn trait_names(traits: u8) -> Vec<&'static str> {
-        [0, 4, 1, 5, 2, 6, 3, 7].into_iter().filter(|bit| traits >> bit & 1 != 0).map(|bit| TRAIT_NAMES[bit]).collect()
-    }
 }
 
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:x}", self.0)
+    }
+}
+
+impl FromStr for Piece {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Piece, InputError> {
+        let piece = text.trim().parse().ok().and_then(Piece::from_digit);
+        piece.ok_or_else(|| InputError::is_not(text, "a piece: write one hex digit, from 0 to f"))
     }
 }

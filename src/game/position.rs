@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Board, InputError, Move, Piece, PieceSet, Rules, Square};
+use super::{Board, InputError, Move, Piece, PieceSet, Rules, Square, Trait};
 
 /// A valid position: a board, the piece in hand if there is one, and the rules that it is played under.
 ///
@@ -77,6 +77,31 @@ impl Position {
         Ok(Position { board, hand, rules })
     }
 
+    /// A position as other programs hold it: pieces from 0 to 15, and -1 for an empty square or an empty hand.
+    ///
+    /// ```
+    /// use quartobase::{Position, Rules};
+    ///
+    /// let mut cells = [-1; 16];
+    /// cells[9] = 5;
+    /// assert_eq!(Position::from_numbers(cells, 12, Rules::Classic)?, ":5 b3:c".parse()?);
+    /// # Ok::<(), quartobase::InputError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a number is out of range, and otherwise as [`Position::new`].
+    pub fn from_numbers(cells: [i64; 16], hand: i64, rules: Rules) -> Result<Position, InputError> {
+        let read = |number: i64, place: fmt::Arguments| match number {
+            -1..=15 => Ok(u8::try_from(number).ok().and_then(Piece::new)),
+            _ => Err(InputError::bad_position(format!("{place} holds {number}, which is not from -1 to 15"))),
+        };
+        let mut pieces = [None; 16];
+        for square in Square::ALL {
+            pieces[square.index()] = read(cells[square.index()], format_args!("square {square}"))?;
+        }
+        Position::new(pieces, read(hand, format_args!("the hand"))?, rules)
+    }
+
     /// For parts that are already known to make a valid position.
     pub(crate) fn trusted(board: Board, hand: Option<Piece>, rules: Rules) -> Position {
         Position { board, hand, rules }
@@ -101,6 +126,26 @@ impl Position {
         self.board.get(square)
     }
 
+    /// The squares, row by row, as [`Position::new`] takes them.
+    pub fn cells(&self) -> [Option<Piece>; 16] {
+        Square::ALL.map(|square| self.piece_at(square))
+    }
+
+    /// How many pieces are on the board.
+    pub fn placed(&self) -> usize {
+        self.board.placed()
+    }
+
+    /// The squares without a piece, in ascending order.
+    pub fn empty_squares(&self) -> impl Iterator<Item = Square> + use<> {
+        self.board.empty()
+    }
+
+    /// The pieces that are neither on the board nor in hand, in ascending order.
+    pub fn pieces_left(&self) -> impl Iterator<Item = Piece> + use<> {
+        self.hand.map_or(self.board.left(), |hand| self.board.left().without(hand))
+    }
+
     /// Whether the game goes on.
     pub fn status(&self) -> Status {
         if self.board.is_won(self.rules) {
@@ -112,16 +157,11 @@ impl Position {
         }
     }
 
-    /// Whether the piece in hand wins at once.
-    pub(crate) fn has_immediate_win(&self) -> bool {
-        self.hand().is_some_and(|hand| self.board().winning_pieces(self.rules()).contains(hand))
-    }
-
     /// The completed lines.
     pub fn quartos(&self) -> Vec<Quarto> {
         self.board
             .quartos(self.rules)
-            .map(|line| Quarto { squares: line.collect(), traits: Piece::trait_names(self.board.shared(line)) })
+            .map(|line| Quarto { squares: line.collect(), traits: Trait::names(self.board.shared(line)) })
             .collect()
     }
 

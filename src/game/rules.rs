@@ -45,7 +45,8 @@ const PARALLELS: [Parallels; 5] = [
 ];
 
 impl Rules {
-    pub(crate) const ALL: [Rules; 2] = [Rules::Classic, Rules::Squares];
+    /// Every rule set. A later release may make it longer.
+    pub const ALL: [Rules; 2] = [Rules::Classic, Rules::Squares];
 
     pub(crate) const fn lines(self) -> &'static [SquareSet] {
         match self {

@@ -1,3 +1,5 @@
+use std::{fmt::Debug, str::FromStr};
+
 use proptest::prelude::*;
 
 use super::*;
@@ -61,6 +63,34 @@ fn refusals_name_the_place_and_the_cause() {
 }
 
 #[test]
+fn each_value_type_reads_what_it_writes_and_refuses_the_rest() {
+    fn check<T: FromStr<Err = InputError> + ToString + PartialEq + Debug>(all: impl IntoIterator<Item = T>) {
+        for value in all {
+            assert_eq!(format!(" {} ", value.to_string().to_uppercase()).parse(), Ok(value));
+        }
+        for text in ["", "10", "e1", "é", "W", "W17", "W+1", "D0"] {
+            let error = text.parse::<T>().unwrap_err();
+            assert_eq!(error.kind(), InputErrorKind::BadNotation);
+            assert!(error.to_string().starts_with(&format!("{text:?} is not a")), "{error}");
+        }
+    }
+    check(Piece::ALL);
+    check(Square::ALL);
+    check(Trait::ALL);
+    check((0..=16).flat_map(|placements| [Value::Win(placements), Value::Draw, Value::Loss(placements)]));
+    for piece in Piece::ALL {
+        assert!(Trait::ALL.into_iter().filter(|&one| piece.has(one)).eq(Trait::of(piece)));
+    }
+}
+
+#[test]
+fn a_number_that_is_no_piece_is_refused_with_its_place() {
+    let refusal = |cells, hand| Position::from_numbers(cells, hand, Rules::Classic).unwrap_err().to_string();
+    assert_eq!(refusal([256; 16], -1), "square a1 holds 256, which is not from -1 to 15");
+    assert_eq!(refusal([-1; 16], -2), "the hand holds -2, which is not from -1 to 15");
+}
+
+#[test]
 fn blocks_win_only_under_the_squares_rules() {
     let status = |rules| Position::parse("..../.01./.23./....", rules).unwrap().status();
     assert_eq!((status(Rules::Classic), status(Rules::Squares)), (Status::Ongoing, Status::Won));
@@ -97,6 +127,32 @@ proptest! {
                 prop_assert_eq!(board.winning_pieces(rules), board.left().filter(wins).collect::<PieceSet>());
             }
         }
+    }
+
+    #[test]
+    fn what_a_bot_is_told_matches_trying_every_move(game in any_game(0..=17)) {
+        let halfway = |(position, turn): (Position, Move)| turn.square().map(|square| position.after(Move::Place(square)));
+        for position in game.steps().flat_map(|step| [Some(step.0), halfway(step)]).flatten() {
+            let (wins, mut safe): (Vec<Move>, Vec<Move>) = position.moves().iter().partition(|&&turn| position.wins(turn));
+            safe.retain(|&turn| position.is_safe(turn));
+            prop_assert!(position.winning_squares().map(Move::Place).eq(wins));
+            prop_assert!(position.safe_gifts().map(Move::Give).eq(safe.iter().copied().filter(|turn| turn.square().is_none())));
+            prop_assert_eq!(position.safe_moves(), safe);
+
+            let mut pieces: Vec<Piece> = position.cells().into_iter().flatten().chain(position.hand()).chain(position.pieces_left()).collect();
+            pieces.sort();
+            prop_assert_eq!(pieces, Piece::ALL);
+            let number = |piece: Option<Piece>| piece.map_or(-1, |piece| piece.index() as i64);
+            prop_assert_eq!(Position::from_numbers(position.cells().map(number), number(position.hand()), position.rules()), Ok(position));
+        }
+    }
+
+    #[test]
+    fn undo_retraces_the_steps(mut game in any_game(0..=17)) {
+        for (position, turn) in game.steps().collect::<Vec<_>>().into_iter().rev() {
+            prop_assert_eq!((game.undo(), game.position()), (Some(turn), position));
+        }
+        prop_assert_eq!(game.undo(), None);
     }
 
     #[test]

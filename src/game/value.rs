@@ -1,4 +1,6 @@
-use std::{cmp::Ordering, fmt};
+use std::{cmp::Ordering, fmt, str::FromStr};
+
+use super::{InputError, Move};
 
 /// A proven result for the player to act. Better values compare greater.
 ///
@@ -9,6 +11,7 @@ use std::{cmp::Ordering, fmt};
 ///
 /// assert!(Value::Win(1) > Value::Win(3) && Value::Draw > Value::Loss(6) && Value::Loss(6) > Value::Loss(2));
 /// assert_eq!(Value::Win(3).to_string(), "W3");
+/// assert_eq!("L2".parse(), Ok(Value::Loss(2)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -36,6 +39,15 @@ impl Value {
             Value::Win(placements) => Value::Win(placements + 1),
             Value::Draw => Value::Draw,
             Value::Loss(placements) => Value::Loss(placements + 1),
+        }
+    }
+
+    /// A move's value for the mover, from the value of the position that it leads to.
+    pub(crate) fn before(self, turn: Move) -> Value {
+        match turn {
+            Move::Give(_) => self.flipped(),
+            Move::Place(_) => self.before_placing(),
+            Move::PlaceAndGive(..) => self.flipped().before_placing(),
         }
     }
 
@@ -67,5 +79,20 @@ impl fmt::Display for Value {
             Value::Draw => f.write_str("D"),
             Value::Loss(placements) => write!(f, "L{placements}"),
         }
+    }
+}
+
+impl FromStr for Value {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Value, InputError> {
+        let placements = |digits: &str| digits.parse().ok().filter(|&count| count <= 16 && !digits.starts_with('+'));
+        let value = match text.trim().split_at_checked(1) {
+            Some(("D" | "d", "")) => Some(Value::Draw),
+            Some(("W" | "w", digits)) => placements(digits).map(Value::Win),
+            Some(("L" | "l", digits)) => placements(digits).map(Value::Loss),
+            _ => None,
+        };
+        value.ok_or_else(|| InputError::is_not(text, "a value: write D, or W or L and up to 16 placements, like W3"))
     }
 }

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use crate::game::{InputError, Move, Piece, Position, Rules, Square, Status};
+use crate::{
+    game::{InputError, Move, Piece, Position, Rules, Square, Status},
+    quoting::quoted,
+};
 
 /// The longest message, in bytes.
 const MAX_MESSAGE: usize = 64 << 10;
@@ -17,7 +20,7 @@ pub(crate) enum Malformed {
     TooLong,
     #[error("the message is not as the protocol has it: {0}")]
     Json(#[from] serde_json::Error),
-    #[error("{0:?} is not a piece, which has one letter from each of BS, DL, EF and CP")]
+    #[error("{0} is not a piece, which has one letter from each of BS, DL, EF and CP")]
     Piece(String),
     #[error(transparent)]
     Position(#[from] InputError),
@@ -183,7 +186,7 @@ fn parse_piece(text: &str) -> Result<Piece, Malformed> {
     // The runner reads a piece as a set of letters and passes it on as spelt, so an opponent may repeat one.
     let is_known = |c: char| ATTRIBUTES.iter().any(|(_, pair)| pair.contains(&c));
     let number = bits.sum::<Option<u8>>().filter(|_| text.chars().all(is_known));
-    number.and_then(Piece::new).ok_or_else(|| Malformed::Piece(text.chars().take(24).collect()))
+    number.and_then(Piece::new).ok_or_else(|| Malformed::Piece(quoted(text, 24)))
 }
 
 #[cfg(test)]

@@ -59,7 +59,7 @@ impl Action {
     }
 
     fn parse(fields: &[&str]) -> Option<Action> {
-        let numbers: Vec<u8> = fields.iter().map(|field| field.parse().ok()).collect::<Option<_>>()?;
+        let numbers: Vec<u8> = fields.iter().map(|field| field.parse::<u8>().ok()).collect::<Option<_>>()?;
         Some(match numbers[..] {
             [piece] => Action::Play(Move::Give(Piece::new(piece)?)),
             [square, CLAIM] => Action::Claim(Square::new(square)?),

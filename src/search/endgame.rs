@@ -4,8 +4,9 @@
 //! remaining pieces complete it. A table gives, for each such case, a bit for every event in the game tree where that
 //! line is complete. The union over the lines describes the whole tree, and a few shifts take its minimax.
 //!
-//! Lane `4 * p + x` is the position after the `p`-th piece goes on the `x`-th square. Within it, with `q` one of the
-//! three pieces left and `y` one of the three squares, the bits are:
+//! Lane `4 * p + x` is the position after the giver gives the `p`-th piece, and the opponent puts it on the `x`-th
+//! square. The opponent then gives back `q`, one of three pieces, which the giver puts on `y`, one of three squares.
+//! The lane's bits are:
 //!
 //! | Bits | Set when |
 //! |---|---|
@@ -60,6 +61,7 @@ pub(super) struct Endgame<const N: usize> {
     ranks: Box<[u16; 1 << 16]>,
     pieces: Box<[PieceQuartet; QUARTETS]>,
     squares: Box<[[SquareQuartet; N]; QUARTETS]>,
+    /// By the gaps of a line, then by family. The first is empty, for full lines and spare lanes.
     events: Box<[Block; 1024]>,
 }
 
@@ -84,14 +86,19 @@ impl<const N: usize> Endgame<N> {
 
     /// Whether the giver scores `target` or more, with four squares empty.
     #[inline(always)]
-    pub fn reaches<V: Bytes>(&self, node: &Node<V, N>, target: Score) -> bool {
+    pub fn reaches_at_once<V: Bytes>(&self, node: &Node<V, N>, target: Score) -> bool {
+        debug_assert_eq!(node.empty.len(), 4);
         let tree = self.tree(node);
+        // Bit `3 * y + q`: once the giver has put `q` on `y`, both pieces left win, so the giver loses with -2.
         let both_win = tree & tree.shifted(SECOND_PIECE);
         let wins_next = tree.shifted(WINS_NEXT);
         // The low three bits say, for each piece that the opponent could give back, whether it refutes the target.
         let refutes = match target {
+            // Any safe gift scores this.
             ..=-2 => V::Words::splat(0),
+            // The giver never scores -1. `q` refutes a draw if it wins nowhere, and loses on all three squares.
             -1 | 0 => (both_win & both_win.shifted(3) & both_win.shifted(6)).without(wins_next),
+            // The giver beats `q` by winning with it, or by a square that leaves a safe gift and a won last placement.
             1 => {
                 let mut beaten = wins_next;
                 for y in 0..3 {
@@ -100,14 +107,17 @@ impl<const N: usize> Endgame<N> {
                 }
                 V::Words::splat(7).without(beaten)
             }
+            // The giver never scores 2, and scores 3 only if every piece that could come back wins.
             2 | 3 => V::Words::splat(7).without(wins_next),
             _ => return false,
         };
         let failed = (refutes & V::Words::splat(7) | tree & V::Words::splat(1 << WINS_AT_ONCE)).lanes_with(u32::MAX);
-        // Some gift must fail on none of its four squares: a nibble of zero.
+        // Some gift must fail on none of its four squares: a nibble of zero. Subtracting 1 from each nibble sets
+        // the top bit of the lowest such nibble, and of none below it that did not have it already.
         failed.wrapping_sub(0x1111) & !failed & 0x8888 != 0
     }
 
+    /// The union of every line's events.
     #[inline(always)]
     fn tree<V: Bytes>(&self, node: &Node<V, N>) -> V::Words {
         let pieces = &self.pieces[usize::from(self.ranks[usize::from(node.left.0)]) % QUARTETS];

@@ -8,12 +8,24 @@ use std::array::from_fn;
 use super::{
     endgame::Endgame,
     node::{Geometry, Node},
-    score::{Score, settled_by_distance},
+    ordering::effort,
+    score::{Score, best_without_forcing, settled_by_distance},
     vector::{Bytes, Grid},
 };
 use crate::game::{Piece, PieceSet, Square};
 
 pub(super) const SIZE: usize = 8;
+
+/// By the safe gifts that a placement leaves: its effort, and its rank but for the square, which takes the low three
+/// bits. A placement that leaves none is no reply, and ranks last.
+const BY_SAFE_GIFTS: [[u8; 16]; 2] = {
+    let (mut efforts, mut ranks, mut gifts) = ([0; 16], [u8::MAX; 16], 1);
+    while gifts < SIZE {
+        (efforts[gifts], ranks[gifts]) = (effort(gifts) as u8, ((gifts - 1) * SIZE) as u8);
+        gifts += 1;
+    }
+    [efforts, ranks]
+};
 
 /// The numbering of the last squares and pieces, and what follows from it.
 pub(super) struct Frame<'a, V: Bytes, const N: usize> {
@@ -27,7 +39,7 @@ pub(super) struct Frame<'a, V: Bytes, const N: usize> {
     traits: V::Grid,
     /// By low and by high nibble of a set of traits: the pieces that have any.
     having: [V::Grid; 2],
-    pub nodes: u64,
+    nodes: u64,
 }
 
 /// A node, with its sets in the frame's numbering too.
@@ -43,7 +55,7 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
     /// Whether giving one of `gifts`, all of them safe, scores `target` or more, with five to eight squares empty.
     /// Also returns the number of nodes searched.
     #[inline(always)]
-    pub fn search(
+    pub fn reaches_renumbered(
         geometry: &'a Geometry<N>,
         endgame: &'a Endgame<N>,
         node: &Node<V, N>,
@@ -51,6 +63,7 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
         target: Score,
     ) -> (bool, u64) {
         let (mut empty, mut left, count) = (node.empty, node.left, node.empty.len());
+        debug_assert!((5..=SIZE).contains(&count));
         let (mut squares, mut pieces) = ([Square::from_nibble(0); SIZE], [Piece::from_nibble(0); SIZE]);
         let (mut square_bytes, mut trait_bytes, mut framed_gifts) = (0, 0, 0);
         for index in 0..SIZE {
@@ -79,25 +92,27 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
         let all = ((1u16 << count) - 1) as u8;
         let (root, gifts) = (Framed { node: *node, empty: V::lanes(all.into()), left: all }, framed_gifts & all);
         let holds = match count {
-            5 => frame.outlined::<5>(&root, gifts, target),
-            6 => frame.outlined::<6>(&root, gifts, target),
-            7 => frame.outlined::<7>(&root, gifts, target),
-            _ => frame.outlined::<8>(&root, gifts, target),
+            5 => frame.reaches_outlined::<5>(&root, gifts, target),
+            6 => frame.reaches_outlined::<6>(&root, gifts, target),
+            7 => frame.reaches_outlined::<7>(&root, gifts, target),
+            _ => frame.reaches_outlined::<8>(&root, gifts, target),
         };
         (holds, frame.nodes)
     }
 
     /// Each number of empty squares has its own copy of the code, and so its own branch history.
-    fn outlined<const EMPTY: usize>(&mut self, at: &Framed<V, N>, gifts: u8, target: Score) -> bool {
+    fn reaches_outlined<const EMPTY: usize>(&mut self, at: &Framed<V, N>, gifts: u8, target: Score) -> bool {
         V::outlined(
             #[inline(always)]
-            || self.expand::<EMPTY>(at, gifts, target),
+            || self.reaches_by_grid::<EMPTY>(at, gifts, target),
         )
     }
 
     /// By gift and square: the pieces that the opponent can then give back safely.
     #[inline(always)]
     fn safe_replies(&self, at: &Framed<V, N>) -> V::Grid {
+        // A placement blocks the threats on its own square, and leaves the others. It makes a new one of each line
+        // with two gaps whose traits the piece shares.
         let standing = (at.node.traits_by_square(1, &self.lines_at) & at.empty).others();
         let threats =
             V::Grid::rows(standing) | V::Grid::rows(at.node.traits_by_square(2, &self.lines_at)) & self.traits;
@@ -106,16 +121,16 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
         (V::Grid::rows(at.empty & V::splat(at.left)) & other_pieces).without_bytes(winning)
     }
 
+    /// Whether giving one of `gifts`, all of them safe, scores `target` or more.
     #[inline(always)]
-    fn expand<const EMPTY: usize>(&mut self, at: &Framed<V, N>, gifts: u8, target: Score) -> bool {
+    fn reaches_by_grid<const EMPTY: usize>(&mut self, at: &Framed<V, N>, gifts: u8, target: Score) -> bool {
+        debug_assert!(at.node.empty.len() == EMPTY && gifts != 0 && gifts & !at.left == 0);
+        debug_assert!(settled_by_distance(EMPTY, target).is_none());
         self.nodes += 1;
         let safe = self.safe_replies(at);
         let counts = safe.count_bits();
-        // Gifts that leave the fewest replies go first, and so do replies that leave the fewest gifts.
-        let efforts = V::Grid::table(V::from_array([0, 4, 5, 6, 7, 8, 9, 10, 0, 0, 0, 0, 0, 0, 0, 0])).pick(counts);
-        let efforts = efforts.row_sums();
-        let reply_ranks =
-            V::Grid::table(V::from_array([0xff, 0, 8, 16, 24, 32, 40, 48, 0, 0, 0, 0, 0, 0, 0, 0])).pick(counts);
+        let efforts = V::Grid::table(V::from_array(BY_SAFE_GIFTS[0])).pick(counts).row_sums();
+        let reply_ranks = V::Grid::table(V::from_array(BY_SAFE_GIFTS[1])).pick(counts);
         let reply_ranks = (reply_ranks | V::Grid::from_array(from_fn(|cell| (cell % SIZE) as u8))).to_rows();
         let (playable, safe) = (safe.nonzero_cells(), safe.to_rows());
 
@@ -124,10 +139,12 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
             let gift = efforts.least_word_among(untried) % SIZE;
             untried ^= 1 << gift;
             let mut replies = (playable >> (SIZE * gift)) as u8;
+            // The opponent must give a winning piece back, which is the best score that there is.
             if replies == 0 {
                 return true;
             }
-            if target > EMPTY as Score - 3 {
+            // A gift without a reply takes no effort, so it would have come first.
+            if target > best_without_forcing(EMPTY) {
                 return false;
             }
             let mut ranks = V::from_halves([u64::from_le_bytes(reply_ranks[gift]), u64::MAX]);
@@ -136,10 +153,11 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
                 let square = if EMPTY == 5 { replies.trailing_zeros() as usize } else { ranks.least().into() } % SIZE;
                 replies &= if EMPTY == 5 { replies - 1 } else { !(1 << square) };
                 let taken = V::from_halves([0xff << (8 * square), 0]);
+                // All ones is the last rank, so the square is not chosen again.
                 ranks = ranks | taken;
                 let node = at.node.place(self.squares[square], self.pieces[gift], self.geometry);
                 let child = Framed { node, empty: at.empty.without(taken), left: at.left & !(1 << gift) };
-                if self.child_reaches::<EMPTY>(child, safe[gift][square], 1 - target) {
+                if self.reaches_after_placing::<EMPTY>(child, safe[gift][square], 1 - target) {
                     continue 'gifts;
                 }
             }
@@ -148,22 +166,24 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
         false
     }
 
+    /// Whether the opponent, who has placed on a board of `EMPTY` squares and now gives, scores `target` or more.
     #[inline(always)]
-    fn child_reaches<const EMPTY: usize>(&mut self, child: Framed<V, N>, gifts: u8, target: Score) -> bool {
+    fn reaches_after_placing<const EMPTY: usize>(&mut self, child: Framed<V, N>, gifts: u8, target: Score) -> bool {
         if EMPTY == 5 {
             self.nodes += 1;
-            return self.endgame.reaches(&child.node, target);
+            return self.endgame.reaches_at_once(&child.node, target);
         }
         if let Some(holds) = settled_by_distance(EMPTY - 1, target) {
             return holds;
         }
-        if !{ child.node }.forget_hopeless_traits(self.geometry) {
+        // A frame has no memo, so forgetting traits would gain nothing more than this.
+        if !child.node.can_any_line_win(self.geometry) {
             return target <= 0;
         }
         match EMPTY {
-            6 => self.expand::<5>(&child, gifts, target),
-            7 => self.outlined::<6>(&child, gifts, target),
-            _ => self.outlined::<7>(&child, gifts, target),
+            6 => self.reaches_by_grid::<5>(&child, gifts, target),
+            7 => self.reaches_outlined::<6>(&child, gifts, target),
+            _ => self.reaches_outlined::<7>(&child, gifts, target),
         }
     }
 }

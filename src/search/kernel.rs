@@ -1,4 +1,4 @@
-//! The single-threaded exact search: null-window tests on the reduced state.
+//! One thread's search, on the reduced state of [`Node`]. Memos stop where a [`Frame`] takes over.
 
 use std::{array::from_fn, cell::RefCell, marker::PhantomData, sync::OnceLock};
 
@@ -7,10 +7,34 @@ use super::{
     frame::{self, Frame},
     memo::Memo,
     node::{Geometry, Lanes, Node},
-    score::{Score, settled_by_distance},
+    ordering::EFFORT_PER_REPLY,
+    score::{Score, best_without_forcing, settled_by_distance},
     vector::{Backend, Bytes, Task},
 };
-use crate::game::{Board, Piece, PieceSet, Rules, Square};
+use crate::{
+    game::{Board, Piece, PieceSet, Rules, Square},
+    stop::{Stop, Stopped},
+};
+
+/// So many nodes pass between two looks at the stop: under a tenth of a millisecond, with vector instructions.
+const NODES_PER_LOOK: u64 = 1024;
+
+/// Whether giving one of `gifts` scores `target` or more.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    rules: Rules,
+    board: Board,
+    gifts: PieceSet,
+    target: Score,
+}
+
+impl Question {
+    /// The board is not won, the gifts are all safe, and there is at least one.
+    pub fn new(rules: Rules, board: Board, gifts: PieceSet, target: Score) -> Question {
+        debug_assert!(!board.is_won(rules) && !gifts.is_empty() && gifts & board.safe_pieces(rules) == gifts);
+        Question { rules, board, gifts, target }
+    }
+}
 
 /// What the search looks up, for one set of rules.
 struct Lookups<const N: usize> {
@@ -37,9 +61,13 @@ thread_local! {
     static KERNEL: RefCell<Kernel> = RefCell::new(Kernel::new(Backend::chosen()));
 }
 
-/// [`Kernel::reaches`], on this thread's kernel.
-pub(super) fn reaches(rules: Rules, board: Board, gifts: PieceSet, target: Score) -> bool {
-    KERNEL.with_borrow_mut(|kernel| kernel.reaches(rules, board, gifts, target))
+/// [`Kernel::answer`], on this thread's kernel.
+pub(super) fn reaches_on_this_thread(question: Question, stop: &Stop) -> Result<bool, Stopped> {
+    KERNEL.with(|kernel| match kernel.try_borrow_mut() {
+        Ok(mut kernel) => kernel.answer(question, stop),
+        // A stop's own function has started this search, in the middle of another.
+        Err(_) => Kernel::new(Backend::chosen()).answer(question, stop),
+    })
 }
 
 /// The nodes that this thread has expanded. The same questions in the same order give the same count on every backend.
@@ -60,46 +88,48 @@ impl Kernel {
         Kernel { backend, classic: None, squares: None, nodes: 0 }
     }
 
-    /// Whether giving one of `gifts` scores `target` or more. The gifts are all safe, and there is at least one.
-    pub fn reaches(&mut self, rules: Rules, board: Board, gifts: PieceSet, target: Score) -> bool {
+    /// Chooses the code for the rules and the instruction set.
+    pub fn answer(&mut self, question: Question, stop: &Stop) -> Result<bool, Stopped> {
         static CLASSIC: OnceLock<Lookups<1>> = OnceLock::new();
         static SQUARES: OnceLock<Lookups<2>> = OnceLock::new();
-        let nodes = &mut self.nodes;
+        let (rules, nodes) = (question.rules, &mut self.nodes);
         match rules {
             Rules::Classic => {
                 let (lookups, memo) =
                     (CLASSIC.get_or_init(|| Lookups::new(rules)), self.classic.get_or_insert_with(Memo::new));
-                self.backend.run(Test { lookups, memo, nodes, board, gifts, target })
+                self.backend.run(Job { lookups, memo, nodes, question, stop })
             }
             Rules::Squares => {
                 let (lookups, memo) =
                     (SQUARES.get_or_init(|| Lookups::new(rules)), self.squares.get_or_insert_with(Memo::new));
-                self.backend.run(Test { lookups, memo, nodes, board, gifts, target })
+                self.backend.run(Job { lookups, memo, nodes, question, stop })
             }
         }
     }
 }
 
-struct Test<'a, const N: usize> {
+/// `N` is the number of vectors that the rules' lines take.
+struct Job<'a, const N: usize> {
     lookups: &'a Lookups<N>,
     memo: &'a mut Memo<N>,
     nodes: &'a mut u64,
-    board: Board,
-    gifts: PieceSet,
-    target: Score,
+    question: Question,
+    stop: &'a Stop,
 }
 
-impl<const N: usize> Task for Test<'_, N> {
-    type Output = bool;
+impl<const N: usize> Task for Job<'_, N> {
+    type Output = Result<bool, Stopped>;
 
-    fn run<V: Bytes>(self) -> bool {
-        let Test { lookups, memo, nodes, board, gifts, target } = self;
-        let mut search = Search::<V, N> { lookups, memo, nodes: 0, vector: PhantomData };
+    fn run<V: Bytes>(self) -> Self::Output {
+        let Job { lookups, memo, nodes, question: Question { board, gifts, target, .. }, stop } = self;
+        let mut search =
+            Search::<V, N> { lookups, memo, nodes: 0, stop, next_look: NODES_PER_LOOK, vector: PhantomData };
         let holds = V::outlined(
             #[inline(always)]
             || {
                 let node = Node::new(board, &lookups.geometry);
-                settled_by_distance(node.empty.len(), target).unwrap_or_else(|| search.search(&node, gifts, target))
+                settled_by_distance(node.empty.len(), target)
+                    .map_or_else(|| search.reaches_by_size(&node, gifts, target), Ok)
             },
         );
         *nodes += search.nodes;
@@ -118,54 +148,68 @@ struct Search<'a, V, const N: usize> {
     lookups: &'a Lookups<N>,
     memo: &'a mut Memo<N>,
     nodes: u64,
+    stop: &'a Stop,
+    /// The count of nodes at which to look at the stop.
+    next_look: u64,
     vector: PhantomData<V>,
 }
 
 impl<V: Bytes, const N: usize> Search<'_, V, N> {
     /// Whether giving one of `gifts`, all of them safe, scores `target` or more. A root may be limited to some of its
     /// gifts, so this leaves the memo alone.
-    fn search(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> bool {
+    fn reaches_by_size(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> Result<bool, Stopped> {
         V::outlined(
             #[inline(always)]
             || {
                 if !(5..=frame::SIZE).contains(&node.empty.len()) {
-                    return self.expand(node, gifts, target);
+                    return self.reaches_by_expanding(node, gifts, target);
                 }
-                let (holds, nodes) = Frame::search(&self.lookups.geometry, &self.lookups.endgame, node, gifts, target);
+                let (holds, nodes) =
+                    Frame::reaches_renumbered(&self.lookups.geometry, &self.lookups.endgame, node, gifts, target);
                 self.nodes += nodes;
-                holds
+                Ok(holds)
             },
         )
     }
 
     /// Whether the giver scores `target` or more. `gifts` holds all the safe pieces, at least one.
     #[inline(always)]
-    fn reaches(&mut self, mut node: Node<V, N>, gifts: PieceSet, target: Score) -> bool {
+    fn reaches_with_memo(&mut self, mut node: Node<V, N>, gifts: PieceSet, target: Score) -> Result<bool, Stopped> {
         if let Some(holds) = settled_by_distance(node.empty.len(), target) {
-            return holds;
+            return Ok(holds);
         }
         if !node.forget_hopeless_traits(&self.lookups.geometry) {
-            return target <= 0;
+            return Ok(target <= 0);
         }
         let slot = self.memo.find(&node);
-        if let Some(holds) = slot.bounds.reaches(target) {
-            return holds;
+        if let Some(holds) = slot.bounds.settle(target) {
+            return Ok(holds);
         }
-        let holds = self.search(&node, gifts, target);
+        if self.nodes >= self.next_look {
+            self.next_look = self.nodes + NODES_PER_LOOK;
+            self.stop.check()?;
+        }
+        let holds = self.reaches_by_size(&node, gifts, target)?;
         self.memo.record(slot, target, holds);
-        holds
+        Ok(holds)
     }
 
     /// Whether giving one of `gifts`, all of them safe, scores `target` or more.
     #[inline(always)]
-    fn expand(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> bool {
+    fn reaches_by_expanding(&mut self, node: &Node<V, N>, gifts: PieceSet, target: Score) -> Result<bool, Stopped> {
+        debug_assert!(!gifts.is_empty() && gifts & node.left == gifts);
+        debug_assert!(settled_by_distance(node.empty.len(), target).is_none());
         self.nodes += 1;
         let Lookups { geometry, having, .. } = self.lookups;
         let (empty, lines_at) = (V::lanes(node.empty.0), geometry.lines_at());
+        // By square. A placement blocks the threats on its own square, and leaves the others. It makes a new one of each
+        // line with two gaps whose traits the piece shares.
         let standing_threats = (node.traits_by_square(1, &lines_at) & empty).others();
         let pairs = node.traits_by_square(2, &lines_at);
 
         let mut replies = [Replies { safe: [[0; 16]; 2] }; 16];
+        // A word a gift, which sorts by effort: `effort << 8 | place in replies << 4 | piece`. Every index is below 16,
+        // and `% 16` only spares the bounds check.
         let mut order = [u32::MAX; 16];
         let mut count = 0;
         for piece in gifts {
@@ -178,21 +222,22 @@ impl<V: Bytes, const N: usize> Search<'_, V, N> {
                 safe[half] = (empty & V::splat(left[half])).without(winning);
             }
             let playable = (safe[0] | safe[1]).nonzero_lanes();
+            // The opponent must give a winning piece back, which is the best score that there is.
             if playable == 0 {
-                return true;
+                return Ok(true);
             }
             replies[count % 16].safe = [safe[0].to_array(), safe[1].to_array()];
             let counts = safe[0].count_bits().plus(safe[1].count_bits());
-            order[count % 16] =
-                (counts.sum() + 3 * playable.count_ones()) << 8 | (count as u32) << 4 | piece.index() as u32;
+            let effort = counts.sum() + EFFORT_PER_REPLY as u32 * playable.count_ones();
+            order[count % 16] = effort << 8 | (count as u32) << 4 | piece.index() as u32;
             count += 1;
         }
-        if target > 0 && target > node.empty.len() as Score - 3 {
-            return false;
+        if target > best_without_forcing(node.empty.len()) {
+            return Ok(false);
         }
 
-        // Gifts that leave the fewest replies go first, and so do replies that leave the fewest gifts.
         'gifts: for turn in 0..count {
+            // One pass of a selection sort, since the first gift usually decides.
             for later in turn + 1..count {
                 let (a, b) = (order[turn % 16], order[later % 16]);
                 (order[turn % 16], order[later % 16]) = (a.min(b), a.max(b));
@@ -200,21 +245,23 @@ impl<V: Bytes, const N: usize> Search<'_, V, N> {
             let piece = Piece::from_nibble(order[turn % 16].into());
             let safe = &replies[(order[turn % 16] >> 4) as usize % 16].safe;
             let counts = V::from_array(safe[0]).count_bits().plus(V::from_array(safe[1]).count_bits());
+            // A byte a square, which sorts too: `(safe gifts - 1) << 4 | square`. All ones is no reply, or one tried.
             let times_16 = V::from_array(from_fn(|count| (count as u8).wrapping_sub(1) << 4));
             let mut ranks = times_16.pick(counts) | V::from_array(from_fn(|square| square as u8)) | counts.is(0);
             loop {
                 let best = ranks.least();
+                // No reply refutes the gift.
                 if best == u8::MAX {
-                    return true;
+                    return Ok(true);
                 }
                 let square = Square::from_nibble(best.into());
                 let gifts = PieceSet(u16::from_le_bytes([safe[0][square.index()], safe[1][square.index()]]));
-                if self.reaches(node.place(square, piece, geometry), gifts, 1 - target) {
+                if self.reaches_with_memo(node.place(square, piece, geometry), gifts, 1 - target)? {
                     continue 'gifts;
                 }
                 ranks = ranks | ranks.is(best);
             }
         }
-        false
+        Ok(false)
     }
 }

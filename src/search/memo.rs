@@ -6,8 +6,14 @@ use super::{
     vector::Bytes,
 };
 
-/// The first and second vector of lines. The first has six spare bytes: the empty squares, the pieces left, and the
-/// two bounds on the score.
+/// [`Node::shared`], as two words a vector. The ten classic lines leave six bytes of the first vector's second word:
+///
+/// ```text
+/// 63   56 55   48 47         32 31           16 15            0
+/// | high  |  low  | pieces left | empty squares | the diagonals |
+/// ```
+///
+/// The gaps of the lines follow from the empty squares. A real state has some, so it never matches a zeroed entry.
 type Entry<const N: usize> = [[u64; 2]; N];
 
 const BOUNDS_SHIFT: u32 = 48;
@@ -39,6 +45,7 @@ impl<const N: usize> Memo<N> {
             if vector == 0 {
                 state[0][1] |= u64::from(node.empty.0) << 16 | u64::from(node.left.0) << 32;
             }
+            // Both halves of a wide product, folded together, depend on every bit of the two words.
             let product = u128::from(state[vector][0] ^ hash ^ 0x9e37_79b9_7f4a_7c15)
                 * u128::from(state[vector][1] ^ 0xc2b2_ae3d_27d4_eb4f);
             hash = (product >> 64) as u64 ^ product as u64;
@@ -51,6 +58,7 @@ impl<const N: usize> Memo<N> {
         Slot { index, state, bounds: if found == state { stored } else { Bounds::UNKNOWN } }
     }
 
+    /// Replaces whatever is in the slot now.
     #[inline(always)]
     pub fn record(&mut self, mut slot: Slot<N>, target: Score, holds: bool) {
         let Bounds { low, high } = slot.bounds.narrowed(target, holds);

@@ -1,5 +1,41 @@
-//! The exact solver. A [`Solver`] works on canonical boards near the root, and hands the rest to the vector kernel.
+//! The exact solver.
+//!
+//! # One question
+//!
+//! The search never asks what a position is worth. It asks whether the *giver*, the player who must hand over a piece,
+//! *reaches* a *target* [score]. [`score::pin_down`] finds the score from a few such questions.
+//!
+//! A gift is *safe* if it wins nowhere, and a *reply* is a placement of it that leaves a safe gift in turn. The giver
+//! reaches a target if some safe gift leaves no reply after which the opponent reaches `1 - target`.
+//!
+//! `specification.rs` says just that in a dozen lines of plain code: read it first. Each function here whose name starts
+//! with `reaches` gives the same answer faster, for boards of one size, and the tests hold it to the specification.
+//!
+//! # Who calls whom
+//!
+//! ```text
+//! Solver::search_until                     solver.rs    a position's value
+//! └ pin_down                               score.rs     chooses the targets
+//!   └ Opening::reaches_by_lookups          opening.rs   boards that the tables or the shared memo know the children of
+//!     ├ Opening::reaches_after_reply                    keeps the answer in the shared memo, and recurses
+//!     └ reaches_on_this_thread             kernel.rs    from here on: one thread, and a Node in place of a board
+//!       └ Search::reaches_by_size
+//!         ├ Search::reaches_by_expanding                9 or more empty squares, or a root with 4 or fewer
+//!         │ └ Search::reaches_with_memo                 keeps the answer in the thread's memo, and recurses
+//!         └ Frame::reaches_renumbered      frame.rs     5 to 8 empty squares
+//!           └ Frame::reaches_by_grid                    recurses through reaches_after_placing
+//!             └ Endgame::reaches_at_once   endgame.rs   4 empty squares
+//! ```
+//!
+//! [`ordering`] says what is tried first, [`vector`] holds the instruction sets, and [`bulk`] solves many boards at once.
+//!
+//! # Stopping
+//!
+//! `reaches_by_lookups` looks at the [`Stop`](crate::Stop) on each call, and `reaches_with_memo` every so many nodes.
+//! A stop is an error, which passes by every write to a memo, so only finished proofs are kept. A frame takes
+//! microseconds, and never looks.
 
+mod atomic_words;
 mod bulk;
 mod endgame;
 mod frame;
@@ -8,10 +44,14 @@ mod memo;
 mod node;
 mod opening;
 mod opening_memo;
+mod ordering;
 mod score;
 mod solver;
+#[cfg(test)]
+mod specification;
 mod vector;
 
+pub(crate) use atomic_words::AtomicWords;
 pub(crate) use kernel::nodes_on_this_thread;
 pub(crate) use solver::Solver;
 pub(crate) use vector::Backend;

@@ -56,6 +56,7 @@ impl<const N: usize> Geometry<N> {
         };
         let mut supply = by_set(0u32);
         for set in 1..1 << 16 {
+            // Adds the lowest piece to the rest: each of its traits moves up from byte `k - 1` to byte `k`.
             let rest = supply[set & (set - 1)];
             supply[set] = rest | (rest << 8 | 0xff) & (u32::from(traits(set.trailing_zeros() as usize)) * 0x0101_0101);
         }
@@ -86,9 +87,9 @@ pub(super) fn by_set<T: Clone>(entry: T) -> Box<[T; 1 << 16]> {
 /// All that the rest of the game depends on.
 #[derive(Clone, Copy)]
 pub(super) struct Node<V, const N: usize> {
-    /// By line: the traits common to its pieces.
+    /// By line: the traits common to its pieces. An empty line has all eight, and a lane without a line has none.
     pub shared: [V; N],
-    /// By line: its empty squares.
+    /// By line: how many of its squares are empty.
     pub gaps: [V; N],
     pub empty: SquareSet,
     pub left: PieceSet,
@@ -112,16 +113,21 @@ impl<V: Bytes, const N: usize> Node<V, N> {
 
     #[inline(always)]
     pub fn place(mut self, square: Square, piece: Piece, geometry: &Geometry<N>) -> Self {
+        debug_assert!(self.empty.contains(square) && self.left.contains(piece));
         for vector in 0..N {
             self.shared[vector] = self.shared[vector] & geometry.keeps[square.index()][piece.index()][vector].load();
+            // Adding 0xff wraps round, and so takes one from each line that crosses the square.
             self.gaps[vector] = self.gaps[vector].plus(geometry.crossing[square.index()][vector].load());
         }
         Node { empty: self.empty.without(square), left: self.left.without(piece), ..self }
     }
 
     /// Each line forgets the traits that too few remaining pieces have. Returns whether any line can still win.
+    ///
+    /// No result changes, but more boards become the same node, and so share an entry of the memo.
     #[inline(always)]
     pub fn forget_hopeless_traits(&mut self, geometry: &Geometry<N>) -> bool {
+        // Byte `g` has the traits that at least `g` of the pieces left have, so each line picks by its gaps.
         let by_gaps = V::from_halves([u64::from(geometry.supply[usize::from(self.left.0)]) << 8, 0]);
         let mut alive = V::splat(0);
         for vector in 0..N {
@@ -129,6 +135,12 @@ impl<V: Bytes, const N: usize> Node<V, N> {
             alive = alive | self.shared[vector];
         }
         alive.nonzero_lanes() != 0
+    }
+
+    /// If none can, the game is a draw however it goes on.
+    #[inline(always)]
+    pub fn can_any_line_win(mut self, geometry: &Geometry<N>) -> bool {
+        self.forget_hopeless_traits(geometry)
     }
 
     /// By square: the traits of the lines through it that have this many gaps.

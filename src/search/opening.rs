@@ -5,12 +5,16 @@
 use rayon::prelude::*;
 
 use super::{
-    kernel,
+    frame,
+    kernel::{Question, reaches_on_this_thread},
     opening_memo::OpeningMemo,
+    ordering::effort,
     score::{Score, from_value, settled_by_distance},
 };
 use crate::{
+    error::Error,
     game::{Board, PieceSet, Position, Rules, Threats},
+    stop::Stop,
     storage::FileError,
     symmetry::{Canonical, Key},
     table::Tables,
@@ -19,7 +23,7 @@ use crate::{
 /// The fullest boards that the shared memo keeps.
 const MEMO_PLACED: usize = 8;
 /// The fullest boards whose children are worth sharing out among threads.
-const PARALLEL_PLACED: usize = 6;
+pub(super) const PARALLEL_PLACED: usize = 6;
 
 pub(super) struct Opening<'a> {
     pub rules: Rules,
@@ -27,22 +31,27 @@ pub(super) struct Opening<'a> {
     pub memo: Option<&'a OpeningMemo>,
     /// Whether idle threads may join in. In bulk work there are none.
     pub parallel: bool,
+    pub stop: &'a Stop,
 }
 
 /// A board that a placement leads to, with the opponent to give.
 struct Reply {
     board: Board,
+    /// The opponent's safe gifts: at least one.
     safe: PieceSet,
     key: Key,
 }
 
 impl Opening<'_> {
     /// Whether giving one of `gifts` scores `target` or more. The gifts are all safe, and there is at least one.
-    pub fn reaches(&self, board: Board, gifts: PieceSet, target: Score) -> Result<bool, FileError> {
-        let placed = board.placed();
+    pub fn reaches_by_lookups(&self, board: Board, gifts: PieceSet, target: Score) -> Result<bool, Error> {
+        let (question, placed) = (Question::new(self.rules, board, gifts, target), board.placed());
+        if board.empty().len() > frame::SIZE {
+            self.stop.check()?;
+        }
         let has_tables = self.tables.has_boards(self.rules, placed + 1);
         if !has_tables && self.memo_for(placed + 1).is_none() {
-            return Ok(kernel::reaches(self.rules, board, gifts, target));
+            return Ok(reaches_on_this_thread(question, self.stop)?);
         }
         let mut replies = Vec::with_capacity(gifts.len() * board.empty().len());
         let counts = self.list_replies(board, gifts, 1 - target, &mut replies);
@@ -53,15 +62,15 @@ impl Opening<'_> {
         for count in counts {
             let of_gift = rest.split_off_mut(..count).unwrap_or_default();
             match self.undecided(of_gift, 1 - target, has_tables)? {
+                // Every reply to this gift is known to fail.
                 Some([]) => return Ok(true),
                 Some(undecided) => open.push(undecided),
                 None => {}
             }
         }
-        // As in the kernel: the gift that leaves the fewest replies first.
-        open.sort_by_key(|replies| replies.iter().map(|reply| effort(reply.safe)).sum::<usize>());
+        open.sort_by_key(|replies| replies.iter().map(|reply| effort(reply.safe.len())).sum::<usize>());
         self.any(placed, &open, |replies| {
-            let is_refuted = self.any(placed, replies, |reply| self.search(reply, 1 - target))?;
+            let is_refuted = self.any(placed, replies, |reply| self.reaches_after_reply(reply, 1 - target))?;
             Ok(!is_refuted)
         })
     }
@@ -71,7 +80,7 @@ impl Opening<'_> {
     }
 
     /// Lists each gift's distinct replies that could reach `target`, and returns how many each has. A gift is left out
-    /// if a reply is sure to reach it.
+    /// if a reply is sure to reach it. That is then so of any reply, so `replies` gets none of that gift's.
     fn list_replies(&self, board: Board, gifts: PieceSet, target: Score, replies: &mut Vec<Reply>) -> Vec<usize> {
         let (threats, settled) = (Threats::of(board, self.rules), settled_by_distance(board.empty().len() - 1, target));
         let list = |piece| {
@@ -126,40 +135,37 @@ impl Opening<'_> {
             return reply.safe.len();
         }
         let threats = Threats::of(reply.board, self.rules);
-        let of_gift = |gift| reply.board.empty().map(|square| effort(threats.safe_gifts(square, gift))).sum::<usize>();
+        let of_gift =
+            |gift| reply.board.empty().map(|square| effort(threats.safe_gifts(square, gift).len())).sum::<usize>();
         reply.safe.map(of_gift).min().unwrap_or(0) + 2 * reply.safe.len()
     }
 
     fn remembered(&self, key: Key, target: Score) -> Option<bool> {
-        self.memo_for(key.unit.squares.len())?.bounds(key).reaches(target)
+        self.memo_for(key.unit.squares.len())?.bounds(key).settle(target)
     }
 
-    fn search(&self, reply: &Reply, target: Score) -> Result<bool, FileError> {
+    /// Whether the opponent, who made the reply and now gives, scores `target` or more.
+    fn reaches_after_reply(&self, reply: &Reply, target: Score) -> Result<bool, Error> {
         // A sibling's search may have settled it since the first look.
         if let Some(holds) = self.remembered(reply.key, target) {
             return Ok(holds);
         }
-        let holds = self.reaches(reply.board, reply.safe, target)?;
+        let holds = self.reaches_by_lookups(reply.board, reply.safe, target)?;
         self.memo_for(reply.board.placed()).inspect(|memo| memo.record(reply.key, target, holds));
         Ok(holds)
     }
 
-    /// The first option usually decides, so other threads join in only once it has not.
+    /// Whether any option passes. The first usually decides, so other threads join in only once it has not.
     fn any<T: Sync>(
         &self,
         placed: usize,
         options: &[T],
-        test: impl Fn(&T) -> Result<bool, FileError> + Sync,
-    ) -> Result<bool, FileError> {
+        test: impl Fn(&T) -> Result<bool, Error> + Sync,
+    ) -> Result<bool, Error> {
         let decides = |option: &T| Some(test(option)).filter(|outcome| !matches!(outcome, Ok(false)));
         let alone = if self.parallel && placed <= PARALLEL_PLACED { options.len().min(1) } else { options.len() };
         let (first, rest) = options.split_at(alone);
         let shared_out = || (!rest.is_empty()).then(|| rest.par_iter().with_max_len(1).find_map_any(decides)).flatten();
         first.iter().find_map(decides).or_else(shared_out).unwrap_or(Ok(false))
     }
-}
-
-/// A guess at the work of searching a reply that leaves these safe gifts.
-fn effort(safe: PieceSet) -> usize {
-    safe.len() + 3 * usize::from(!safe.is_empty())
 }

@@ -1,15 +1,20 @@
 //! Bounds on the scores of canonical boards, shared by all threads without locks.
 //!
-//! An entry is one word: the whole 52-bit key, then the two bounds in six bits each. So it is never torn, and a hit is
-//! never false. A race can only lose a bound.
+//! An entry is one word, so it is never torn, and a race can only lose a bound. It has the whole key, so a hit is never
+//! false. Zero is a free slot.
+//!
+//! ```text
+//! 63              48 47         12 11         6 5           0
+//! | occupied squares | arrangement | low + BIAS | high + BIAS |
+//! ```
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::score::{Bounds, Score};
-use crate::{
-    storage::{AtomicWords, prefetch},
-    symmetry::Key,
+use super::{
+    AtomicWords,
+    score::{Bounds, Score},
 };
+use crate::{storage::prefetch, symmetry::Key};
 
 /// One cache line.
 const BUCKET: usize = 8;
@@ -21,12 +26,13 @@ pub(super) struct OpeningMemo(AtomicWords);
 impl OpeningMemo {
     /// `None` if the system will not lend the memory; the search is then only slower.
     pub fn new(bytes: usize) -> Option<OpeningMemo> {
-        AtomicWords::new((bytes / size_of::<[u64; BUCKET]>()).max(1) * BUCKET).ok().map(OpeningMemo)
+        AtomicWords::new((bytes / size_of::<[u64; BUCKET]>()).max(1) * BUCKET).map(OpeningMemo)
     }
 
     #[inline]
     fn bucket(&self, key: u64) -> &[AtomicU64] {
         let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        // The high half of the product is below the number of buckets, which need not be a power of two.
         let index = (u128::from(hash) * (self.0.len() / BUCKET) as u128) >> 64;
         &self.0[index as usize * BUCKET..][..BUCKET]
     }
@@ -58,6 +64,7 @@ impl OpeningMemo {
             entry if entry >> 12 == key => 18,
             entry => (entry >> 48).count_ones(),
         };
+        // Ties start from a slot that depends on the key, so that no one slot takes every eviction.
         let slot =
             (0..BUCKET).map(|turn| (turn + key as usize) % BUCKET).max_by_key(|&slot| eagerness(slot)).unwrap_or(0);
         bucket[slot].store(key << 12 | ((low + BIAS) as u64) << 6 | (high + BIAS) as u64, Relaxed);

@@ -1,12 +1,16 @@
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use proptest::prelude::*;
 
 use super::{
-    kernel::Kernel,
+    kernel::{Kernel, Question},
     score::{from_value, pin_down},
     *,
 };
 use crate::{
-    game::{Move, Position, Rules, Status},
+    error::Error,
+    game::{Move, PieceSet, Position, Rules, Status},
+    stop::Stop,
     symmetry::Layer,
     table::Tables,
     testing::{any_game, cases, known_values, naive_value},
@@ -21,8 +25,10 @@ fn solver() -> Solver {
 fn kernel_score(kernel: &mut Kernel, position: Position) -> Option<i32> {
     let (rules, board) = (position.rules(), position.board());
     let gifts = board.safe_pieces(rules);
-    let search =
-        || pin_down::<()>(board.empty().len(), |target| Ok(kernel.reaches(rules, board, gifts, target))).unwrap();
+    let search = || {
+        pin_down(board.empty().len(), |target| kernel.answer(Question::new(rules, board, gifts, target), &Stop::NEVER))
+            .unwrap()
+    };
     (position.status() == Status::Ongoing && !gifts.is_empty()).then(search)
 }
 
@@ -56,6 +62,77 @@ fn every_backend_finds_the_same_scores_in_the_same_nodes() {
     }
 }
 
+/// A change to these counts is a change to the search itself. Make it on purpose, and say what it gains.
+#[test]
+fn the_node_counts_are_pinned() {
+    let nodes = |file, rules| {
+        // A new thread starts with empty memos, and one thread has no races.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let mut positions = known_values(file, rules);
+        positions.retain(|(position, _)| position.status() == Status::Ongoing && position.placed() >= 5);
+        pool.install(|| {
+            let solver = solver();
+            for (position, value) in &positions {
+                assert_eq!(&solver.search(position).unwrap().to_string(), value);
+            }
+            nodes_on_this_thread()
+        })
+    };
+    assert_eq!([nodes("classic.tsv", Rules::Classic), nodes("squares.tsv", Rules::Squares)], [2_593_978, 662_809]);
+}
+
+#[test]
+fn the_worked_example_of_a_score_is_true() {
+    let position: Position = "6.c./.5.0/89../12d.:e".parse().unwrap();
+    let (gift, mut asked) = (PieceSet::from_iter(position.hand()), Vec::new());
+    let score = pin_down::<()>(7, |target| {
+        asked.push(target);
+        Ok(specification::reaches(Rules::Classic, position.board(), gift, target))
+    });
+    assert_eq!((score, asked), (Ok(-5), vec![0, -1, -3]));
+}
+
+/// Each search is stopped a little later than the last, and starts from what the earlier ones left in the memos.
+#[test]
+fn a_search_that_is_stopped_again_and_again_stores_nothing_false() {
+    let solver = solver();
+    let mut stops_by_placed = [0; 16];
+    for (file, rules) in [("classic.tsv", Rules::Classic), ("squares.tsv", Rules::Squares)] {
+        let mut positions = known_values(file, rules);
+        positions.retain(|(position, _)| position.status() == Status::Ongoing && position.placed() >= 5);
+        for (position, value) in positions {
+            let stopped_after = |most: usize| {
+                let looks = AtomicUsize::new(0);
+                match solver.search_until(&position, &Stop::when(move || looks.fetch_add(1, Relaxed) >= most)) {
+                    Err(Error::Stopped) => {
+                        stops_by_placed[position.placed()] += 1;
+                        None
+                    }
+                    outcome => Some(outcome.unwrap()),
+                }
+            };
+            let found = (0..).map(|round| (1 << round) - 1).find_map(stopped_after);
+            assert_eq!(found.unwrap().to_string(), value, "{position}");
+        }
+    }
+    assert!(
+        stops_by_placed[5..8].iter().all(|&stops| stops > 100) && stops_by_placed[8..] == [0; 8],
+        "{stops_by_placed:?}"
+    );
+}
+
+#[test]
+fn every_backend_stops_in_the_middle_of_a_question_and_its_stop_may_search() {
+    let board = "8.../.3../..../...c".parse::<Position>().unwrap().board();
+    let question = Question::new(Rules::Classic, board, board.left(), 1);
+    for backend in Backend::available() {
+        let mut kernel = Kernel::new(backend);
+        assert!(kernel.answer(question, &Stop::when(|| true)).is_err() && kernel.nodes < 20_000, "{}", kernel.nodes);
+    }
+    let searching = Stop::when(|| solver().search(&"6.c./.5.0/89../12d.:e".parse().unwrap()).is_ok());
+    assert!(kernel::reaches_on_this_thread(question, &searching).is_err());
+}
+
 #[test]
 fn units_in_bulk_agree_with_their_positions_one_by_one() {
     let solver = solver();
@@ -86,6 +163,26 @@ proptest! {
         for backend in Backend::available() {
             if let Some(score) = kernel_score(&mut Kernel::new(backend), placed) {
                 prop_assert_eq!(score, from_value(naive_value(placed), placed.board().empty().len()));
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn every_answer_is_the_specifications(game in any_game(10..=16), choices: u16) {
+        let (rules, board) = (game.position().rules(), game.position().board());
+        let safe = board.safe_pieces(rules);
+        prop_assume!(!board.is_won(rules) && !safe.is_empty());
+        let gifts = Some(safe & PieceSet(choices)).filter(|gifts| !gifts.is_empty()).unwrap_or(safe);
+        let mut kernels: Vec<Kernel> = Backend::available().into_iter().map(Kernel::new).collect();
+        let empty = board.empty().len() as i32;
+        for target in -empty..=empty {
+            let expected = Ok(specification::reaches(rules, board, gifts, target));
+            for kernel in &mut kernels {
+                prop_assert_eq!(kernel.answer(Question::new(rules, board, gifts, target), &Stop::NEVER), expected);
             }
         }
     }

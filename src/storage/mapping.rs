@@ -1,8 +1,8 @@
 //! Every memory map, and the hint that hides their latency.
 
-use std::{fs::File, io, ops::Deref, path::Path, sync::atomic::AtomicU64};
+use std::{fs::File, io, ops::Deref, path::Path};
 
-use memmap2::{Mmap, MmapOptions, MmapRaw};
+use memmap2::Mmap;
 
 /// The bytes of a stored file.
 pub(crate) enum Contents {
@@ -29,29 +29,6 @@ impl Deref for Contents {
             Contents::BuiltIn(bytes) => bytes,
             Contents::Owned(bytes) => bytes,
         }
-    }
-}
-
-/// Zeroed words that take memory only once they are touched.
-pub(crate) struct AtomicWords(MmapRaw);
-
-impl AtomicWords {
-    pub fn new(words: usize) -> io::Result<AtomicWords> {
-        let map = MmapOptions::new().len(words * size_of::<AtomicU64>()).map_anon()?;
-        // Random access to gigabytes is mostly page-table walks without huge pages, but it works.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
-        Ok(AtomicWords(map.into()))
-    }
-}
-
-impl Deref for AtomicWords {
-    type Target = [AtomicU64];
-
-    #[inline]
-    fn deref(&self) -> &[AtomicU64] {
-        // SAFETY: the map is private, writable, page-aligned and zeroed, and is only ever reached through these atomics.
-        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<AtomicU64>()) }
     }
 }
 

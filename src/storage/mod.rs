@@ -9,10 +9,10 @@ mod mapping;
 #[cfg(test)]
 pub(crate) use container::reseal;
 pub(crate) use container::{Container, ContainerWriter, Kind, Section};
-pub use error::FileError;
 pub(crate) use error::{At, Cause};
+pub use error::{FileError, FileErrorKind};
 pub(crate) use folder::{Lock, files_of, remove_temporaries};
-pub(crate) use mapping::{AtomicWords, Contents, prefetch};
+pub(crate) use mapping::{Contents, prefetch};
 #[cfg(feature = "pipeline")]
 pub(crate) use {
     atomic::{AtomicFile, temporary},

@@ -7,6 +7,7 @@ mod listing;
 mod maps;
 mod orbits;
 mod stabiliser;
+mod transform;
 mod unit;
 
 pub(crate) use canonical::{Canonical, Key};
@@ -14,6 +15,7 @@ pub(crate) use layer::Layer;
 pub(crate) use listing::{GROUP, Group};
 pub(crate) use maps::{Map, square_maps};
 pub(crate) use stabiliser::Stabiliser;
+pub use transform::Symmetry;
 pub(crate) use unit::Unit;
 
 #[cfg(test)]

@@ -73,7 +73,7 @@ impl Tables {
         let mut tables = Tables::default();
         for folder in folders {
             if tables.add_folder(folder)? == 0 {
-                return Err(Cause::Other("there are no .table files in this folder".into()).at(folder));
+                return Err(Cause::Missing("table").at(folder));
             }
         }
         for (name, bytes) in built_in::FILES.iter().filter(|_| built_in) {

@@ -1,6 +1,6 @@
-//! The engine protocol over HTTP, within limits that suit a shared server, and the two routes that only the page needs.
+//! The engine protocol over HTTP, within limits that suit a shared server.
 
-use std::{borrow::Cow, sync::Arc, time::Duration};
+use std::{borrow::Cow, time::Duration};
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
@@ -10,16 +10,16 @@ use hyper::{
 use tokio::time::timeout;
 
 use super::{
-    puzzle::{Length, Puzzle},
     queue::Queue,
-    response::{Failure, Response, json, status_of},
-    timeline::Timeline,
+    response::{Failure, Response, json},
 };
 use crate::{
     engine::Engine,
     game::{Game, Rules},
     lines::MAX_LINE,
-    protocol::json::{Body, Op, Refusal, Request},
+    protocol::json::{Body, Op, Refusal, Request, puzzle_length},
+    puzzle::Length,
+    stop::Stop,
 };
 
 /// The most that a `move` may ask for, and the clock of one that asks for none. It bounds a minimax of any depth too.
@@ -27,50 +27,56 @@ const MAX_THINK_TIME: Duration = Duration::from_secs(10);
 const BODY_TIME: Duration = Duration::from_secs(10);
 
 pub(super) struct Api {
-    engine: Arc<Engine>,
+    engine: Engine,
     rules: Rules,
     queue: Queue,
 }
 
 impl Api {
     pub fn new(engine: Engine, rules: Rules) -> Api {
-        Api { engine: Arc::new(engine), rules, queue: Queue::new(rayon::current_num_threads()) }
+        Api { queue: Queue::new(engine.threads()), engine, rules }
     }
 
     pub async fn post(&self, query: &Query<'_>, body: Incoming) -> Result<Response, Failure> {
         let body = read_body(body).await?;
         let request = Request::parse(&String::from_utf8_lossy(&body), self.rules(query)?);
-        self.answer(request.ok_or_else(|| Refusal::bad_request("the request is empty"))?).await
+        self.answer(request.ok_or_else(Refusal::empty_request)?).await
     }
 
     pub async fn analyze(&self, query: &Query<'_>) -> Result<Response, Failure> {
         self.answer(Request { id: None, op: Ok(Op::Analyze(self.read_game(query)?.position())) }).await
     }
 
-    /// This searches nothing, so two people can play on while the queue is full.
-    pub fn game(&self, query: &Query) -> Result<Response, Failure> {
-        Ok(json(StatusCode::OK, &Timeline::of(&self.read_game(query)?)))
+    pub async fn game(&self, query: &Query<'_>) -> Result<Response, Failure> {
+        self.answer(Request { id: None, op: Ok(Op::Game(self.read_game(query)?)) }).await
     }
 
     pub async fn puzzle(&self, query: &Query<'_>) -> Result<Response, Failure> {
-        let (engine, rules) = (self.engine.clone(), self.rules(query)?);
-        let length = query.get("placements").map_or(Some(Length::USUAL), |text| Length::new(text.parse().ok()?));
-        let length = length.ok_or_else(|| Refusal::bad_request("`placements` must be 1, 3, 5 or 7"))?;
+        let rules = self.rules(query)?;
+        let length = query.get("placements").map_or(Ok(Length::USUAL), |text| puzzle_length(text.parse().ok()))?;
         let seed = query.get("seed").map_or(Ok(0), |text| text.parse());
         let seed =
             seed.map_err(|_| Refusal::bad_request(format!("`seed` must be a whole number from 0 to {}", u64::MAX)))?;
-        Ok(json(StatusCode::OK, &self.queue.run(move || Puzzle::find(&engine, rules, length, seed)).await??))
+        self.answer(Request { id: None, op: Ok(Op::Puzzle { rules, length, seed }) }).await
     }
 
+    /// What searches nothing skips the queue, so two people can play on while it is full.
     async fn answer(&self, request: Request) -> Result<Response, Failure> {
         let (engine, id) = (self.engine.clone(), request.id.clone());
         let request = Request { id: request.id, op: request.op.and_then(with_clock) };
-        let needs_search = matches!(request.op, Ok(Op::Analyze(_) | Op::Move { .. } | Op::Review(_)));
-        let job = move || {
-            let reply = request.answer(&engine);
-            json(if let Body::Refusal(refusal) = &reply.body { status_of(refusal) } else { StatusCode::OK }, &reply)
+        let is_instant = matches!(request.op, Ok(Op::Game(_) | Op::Info | Op::Quit) | Err(_));
+        let job = move |stop: &Stop| {
+            // On shared threads, a move would wait behind other people's analyses while its clock ran.
+            let is_clocked = matches!(request.op, Ok(Op::Move { .. }));
+            let engine = if is_clocked { engine.with_threads(engine.threads())? } else { engine };
+            let reply = request.answer(engine.until(stop));
+            match reply.body {
+                Body::Refusal(refusal) => Err(refusal.into()),
+                _ => Ok(json(StatusCode::OK, &reply)),
+            }
         };
-        if needs_search { self.queue.run(job).await.map_err(|failure| failure.with_id(id)) } else { Ok(job()) }
+        let outcome = if is_instant { job(&Stop::NEVER) } else { self.queue.run(job).await.flatten() };
+        outcome.map_err(|failure: Failure| failure.with_id(id))
     }
 
     fn rules(&self, query: &Query) -> Result<Rules, Failure> {

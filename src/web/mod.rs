@@ -4,11 +4,10 @@ mod api;
 mod assets;
 mod connection;
 mod guard;
-mod puzzle;
+mod log;
 mod queue;
 mod response;
 mod site;
-mod timeline;
 
 pub(crate) use connection::serve;
 pub(crate) use site::Site;

@@ -8,7 +8,7 @@ use hyper::{
 };
 use serde::Serialize;
 
-use crate::protocol::json::Refusal;
+use crate::protocol::json::{Refusal, to_line};
 
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 
@@ -36,17 +36,12 @@ pub(super) fn with_header(mut response: Response, name: HeaderName, value: &'sta
 }
 
 pub(super) fn json(status: StatusCode, body: &impl Serialize) -> Response {
-    let text = serde_json::to_string(body).expect("a reply is JSON") + "\n";
+    let text = to_line(body) + "\n";
     let response = respond(status, "application/json", text);
     match status {
         StatusCode::SERVICE_UNAVAILABLE => with_header(response, header::RETRY_AFTER, "1"),
         _ => response,
     }
-}
-
-/// A damaged table is the server's fault; any other refusal by the engine is the client's.
-pub(super) fn status_of(refusal: &Refusal) -> StatusCode {
-    if refusal.code == "bad_table" { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::BAD_REQUEST }
 }
 
 /// The protocol's error object, with its HTTP status.
@@ -57,12 +52,12 @@ pub(super) struct Failure {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<serde_json::Value>,
     #[serde(flatten)]
-    refusal: Refusal,
+    pub refusal: Refusal,
 }
 
 impl Failure {
     pub fn new(status: StatusCode, code: &'static str, error: impl Into<String>) -> Failure {
-        Failure { status, id: None, refusal: Refusal { error: error.into(), code } }
+        Failure { status, id: None, refusal: Refusal::new(code, error) }
     }
 
     pub fn with_id(self, id: Option<serde_json::Value>) -> Failure {
@@ -77,6 +72,7 @@ impl Failure {
 impl<E: Into<Refusal>> From<E> for Failure {
     fn from(error: E) -> Failure {
         let refusal = error.into();
-        Failure { status: status_of(&refusal), id: None, refusal }
+        let status = if refusal.is_our_fault { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::BAD_REQUEST };
+        Failure { status, id: None, refusal }
     }
 }

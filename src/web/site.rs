@@ -1,6 +1,6 @@
 //! Which request goes where.
 
-use std::net::SocketAddr;
+use std::{io, net::SocketAddr};
 
 use hyper::{Method, Request, StatusCode, body::Incoming, header::ALLOW};
 use serde_json::json;
@@ -9,25 +9,34 @@ use super::{
     api::{Api, Query},
     assets,
     guard::{Hosts, check_origin},
+    log::Log,
     response::{Failure, Response, json, with_header},
 };
-use crate::{engine::Engine, game::Rules};
+use crate::{engine::Engine, game::Rules, quoting::printable};
 
 /// The page and the API.
 pub(crate) struct Site {
     api: Api,
     hosts: Hosts,
+    log: Log,
 }
 
 impl Site {
     /// `rules` apply where a request names none. `host` is the name that `address` was found by.
-    pub fn new(engine: Engine, rules: Rules, host: &str, address: SocketAddr) -> Site {
+    pub fn new(engine: Engine, rules: Rules, host: &str, address: SocketAddr) -> io::Result<Site> {
         let hosts = if address.ip().is_loopback() { Hosts::Local(host.into()) } else { Hosts::Any };
-        Site { api: Api::new(engine, rules), hosts }
+        Ok(Site { api: Api::new(engine, rules), hosts, log: Log::start()? })
     }
 
     pub(super) async fn respond(&self, request: Request<Incoming>) -> Response {
-        self.route(request).await.unwrap_or_else(|failure| failure.response())
+        let (method, address) = (request.method().clone(), request.uri().clone());
+        self.route(request).await.unwrap_or_else(|failure| {
+            if failure.status.is_server_error() {
+                let (status, cause) = (failure.status.as_u16(), &failure.refusal.error);
+                self.log.write(format!("error: {status} for {method} {}: {cause}", printable(&address.to_string())));
+            }
+            failure.response()
+        })
     }
 
     async fn route(&self, request: Request<Incoming>) -> Result<Response, Failure> {
@@ -51,7 +60,7 @@ impl Site {
         match path {
             "/health" => Ok(json(StatusCode::OK, &json!({"status": "ok"}))),
             "/api/analyze" => self.api.analyze(query).await,
-            "/api/game" => self.api.game(query),
+            "/api/game" => self.api.game(query).await,
             "/api/puzzle" => self.api.puzzle(query).await,
             _ => assets::find(path)
                 .ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "not_found", "there is nothing at this address")),

@@ -9,6 +9,7 @@ mod ecam;
 mod engine;
 mod eval;
 mod interruption;
+mod library;
 mod linking;
 mod pipeline;
 mod play;

@@ -1,8 +1,8 @@
 //! The web server, through plain sockets. The page has its own tests in `tests/browser`.
 
 use std::{
-    io::{Read, Write},
-    net::TcpStream,
+    io::{BufRead, BufReader, Read, Write},
+    net::{Shutdown, TcpStream},
     sync::mpsc,
     thread,
     time::Duration,
@@ -18,7 +18,7 @@ const BLOCK: &str = "02../46../..../....";
 
 struct Server {
     address: String,
-    _process: Running,
+    process: Running,
 }
 
 struct Reply {
@@ -53,7 +53,7 @@ impl Server {
     fn start(flags: &[&str]) -> Server {
         let mut process = Running::start(command(&["serve", "--port", "0"]).args(flags));
         let address = process.read_line().strip_prefix("Serving on http://").unwrap().to_owned();
-        Server { address, _process: process }
+        Server { address, process }
     }
 
     fn write(&self, text: &str) -> TcpStream {
@@ -181,7 +181,7 @@ fn a_puzzle_is_a_rare_win_that_a_game_reached() {
 #[test]
 fn overload_gets_503_while_what_needs_no_search_is_still_answered() {
     // Without tables, the first of these keeps the only worker for far longer than the test lasts.
-    let server = Server::start(&["--threads", "1", "--no-tables"]);
+    let mut server = Server::start(&["--threads", "1", "--no-tables"]);
     let (sender, replies) = mpsc::channel();
     for stream in (0..66).map(|_| server.send("GET /api/analyze?position=start", "", "")) {
         let sender = sender.clone();
@@ -192,6 +192,28 @@ fn overload_gets_503_while_what_needs_no_search_is_still_answered() {
     assert!(first.head.contains("retry-after: 1"));
     for target in ["/health", "/", "/api/game?position=start"] {
         assert_eq!(server.get(target).status, 200);
+    }
+    let logged = BufReader::new(server.process.child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(logged, "error: 503 for GET /api/analyze?position=start: the server is busy; try again shortly");
+}
+
+#[test]
+fn a_client_that_leaves_frees_its_worker() {
+    // Each of these searches would keep the only worker for longer than the next request may wait for it.
+    let server = Server::start(&["--threads", "1", "--no-tables"]);
+    let (review, host) = (r#"{"op": "review", "position": ":5 b3:c", "rules": "squares"}"#, "Host: localhost");
+    for request in [
+        format!("GET /api/analyze?position=start&rules=squares HTTP/1.1\r\n{host}\r\nConnection: close\r\n\r\n"),
+        format!("POST /api HTTP/1.1\r\n{host}\r\nContent-Length: {}\r\n\r\n{review}", review.len()),
+    ] {
+        for side in [Shutdown::Both, Shutdown::Write] {
+            let mut leaver = server.write(&request);
+            // The one thread for I/O takes requests in turn, so by this reply the search has begun.
+            assert_eq!(server.get("/health").status, 200);
+            leaver.shutdown(side).unwrap();
+            assert_eq!(server.post(MID_GAME).json(200)["value"], "W7");
+            assert_eq!(leaver.read(&mut [0]).unwrap(), 0);
+        }
     }
 }
 

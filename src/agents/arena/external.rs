@@ -13,6 +13,7 @@ use serde_json::{Value as Json, json};
 use crate::{
     game::{Move, Position},
     lines::{Lines, TooLong},
+    quoting::quoted,
 };
 
 /// How long an engine has to end by itself, once its input is closed.
@@ -79,7 +80,7 @@ impl External {
 }
 
 fn read_move(line: &str) -> Result<Move, String> {
-    let quoted = |text: &str| format!("{:?}", text.chars().take(QUOTED).collect::<String>());
+    let quoted = |text| quoted(text, QUOTED);
     let reply: Json = serde_json::from_str(line.trim_start_matches('\u{feff}'))
         .map_err(|_| format!("bad reply: {} is not JSON", quoted(line)))?;
     match (reply["move"].as_str(), reply["error"].as_str()) {

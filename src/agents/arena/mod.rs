@@ -1,12 +1,15 @@
-//! Matches between agents, built in or not.
+//! Matches between agents: built in, the caller's own, or other programs.
 
 mod contest;
-mod entrant;
 mod external;
+mod player;
 mod record;
-mod tally;
+mod result;
 
-pub(crate) use contest::Contest;
-pub(crate) use entrant::Entrant;
-pub(crate) use record::{Record, Side};
-pub(crate) use tally::{Estimate, Tally};
+pub use contest::Match;
+pub use player::Player;
+pub use record::{GameRecord, Side};
+pub use result::{Estimate, Forfeit, MatchResult};
+
+#[cfg(test)]
+mod tests;

@@ -49,14 +49,12 @@ impl Ordering {
         Ranked((precedence as u32) << 30 | history << 13 | (16 - safe_squares as u32) << 8 | turn.index() as u32)
     }
 
-    pub fn add_killer(&mut self, placed: usize, turn: Turn) {
+    /// Notes that a turn caused a cut-off.
+    pub fn reward(&mut self, placed: usize, turn: Turn, depth: u8) {
         let [newer, _] = self.killers[placed];
         if newer != Some(turn) {
             self.killers[placed] = [Some(turn), newer];
         }
-    }
-
-    pub fn add_history(&mut self, placed: usize, turn: Turn, depth: u8) {
         let history = &mut self.history[placed % 2][turn.index()];
         *history = (*history + u32::from(depth * depth)).min(MOST_HISTORY);
     }

@@ -15,46 +15,22 @@ use super::{
     zobrist::{Hashes, Zobrist},
 };
 use crate::{
-    agents::clock::{Clock, OutOfTime},
     game::{Board, Move, Piece, Position, Rules, Square, Threats},
+    stop::{Stop, Stopped},
 };
 
 /// So many turns of a node are searched to the full depth before any is reduced.
 const UNREDUCED: usize = 4;
 const REDUCTION: u8 = 2;
 
-/// What the search may use. Players use everything; the rest is for checking and measuring.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Techniques {
-    pub null_windows: bool,
-    pub reductions: bool,
-    pub table_scores: bool,
-    pub table_move: bool,
-    pub symmetry: bool,
-    pub killers: bool,
-    pub history: bool,
-    pub piece_safety: bool,
-}
-
-impl Techniques {
-    pub const ALL: Techniques = Techniques {
-        null_windows: true,
-        reductions: true,
-        table_scores: true,
-        table_move: true,
-        symmetry: true,
-        killers: true,
-        history: true,
-        piece_safety: true,
-    };
-}
-
-/// When a search must stop.
+/// How far a search may go.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct Budget<'a> {
     pub depth: u8,
+    /// Whether late turns are searched less deeply. Without that, the scores are those of plain negamax.
+    pub reduces: bool,
     pub nodes: u64,
-    pub clock: Clock,
+    pub stop: &'a Stop,
 }
 
 /// A position whose piece in hand wins nowhere.
@@ -69,18 +45,17 @@ pub(super) struct Search<'a> {
     rules: Rules,
     zobrist: &'static Zobrist,
     table: &'a Table,
-    techniques: Techniques,
-    limits: Limits,
+    budget: Budget<'a>,
     /// Set once another thread has finished.
     done: &'a AtomicBool,
     ordering: Ordering,
-    pub nodes: u64,
+    nodes: u64,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(rules: Rules, table: &'a Table, techniques: Techniques, limits: Limits, done: &'a AtomicBool) -> Self {
+    pub fn new(rules: Rules, table: &'a Table, budget: Budget<'a>, done: &'a AtomicBool) -> Self {
         let (zobrist, ordering) = (Zobrist::of(rules), Ordering::new());
-        Search { rules, zobrist, table, techniques, limits, done, ordering, nodes: 0 }
+        Search { rules, zobrist, table, budget, done, ordering, nodes: 0 }
     }
 
     /// Deepens a turn at a time, moving each better move to the front. Returns the last whole depth and its score.
@@ -88,10 +63,10 @@ impl<'a> Search<'a> {
     /// There is at least one move, and each has a safe gift.
     pub fn deepen(&mut self, position: &Position, moves: &mut [Move]) -> (u8, Score) {
         let mut reached = (0, Score::DRAW);
-        for depth in 1..=self.limits.depth {
+        for depth in 1..=self.budget.depth {
             match self.root(position, moves, depth) {
                 Ok(score) => reached = (depth, score),
-                Err(OutOfTime) => break,
+                Err(Stopped) => break,
             }
             if reached.1.is_decided() {
                 break;
@@ -100,7 +75,7 @@ impl<'a> Search<'a> {
         reached
     }
 
-    fn root(&mut self, position: &Position, moves: &mut [Move], depth: u8) -> Result<Score, OutOfTime> {
+    fn root(&mut self, position: &Position, moves: &mut [Move], depth: u8) -> Result<Score, Stopped> {
         let mut best = -Score::INFINITE;
         for index in 0..moves.len() {
             let score = self.score(position, moves[index], depth, best, index)?;
@@ -120,21 +95,21 @@ impl<'a> Search<'a> {
         depth: u8,
         alpha: Score,
         index: usize,
-    ) -> Result<Score, OutOfTime> {
+    ) -> Result<Score, Stopped> {
         let (board, hand) = (position.after(turn).board(), turn.gift().expect("the move has a safe gift"));
         let (threats, hashes) = (&Threats::of(board, self.rules), &self.zobrist.hashes(board));
         self.child(&Node { board, hand, threats, hashes }, depth - 1, alpha, Score::INFINITE, index)
     }
 
     /// A child's score for its parent. Cheaper searches first try to show that it is no better than `alpha`.
-    fn child(&mut self, node: &Node, depth: u8, alpha: Score, beta: Score, index: usize) -> Result<Score, OutOfTime> {
-        if self.techniques.reductions && index >= UNREDUCED && depth >= REDUCTION && !alpha.is_decided() {
+    fn child(&mut self, node: &Node, depth: u8, alpha: Score, beta: Score, index: usize) -> Result<Score, Stopped> {
+        if self.budget.reduces && index >= UNREDUCED && depth >= REDUCTION && !alpha.is_decided() {
             let score = -self.negamax(node, depth - REDUCTION, -alpha.next(), -alpha)?;
             if score <= alpha {
                 return Ok(score);
             }
         }
-        if self.techniques.null_windows && index > 0 && depth > 0 && beta > alpha.next() {
+        if index > 0 && depth > 0 && beta > alpha.next() {
             let score = -self.negamax(node, depth, -alpha.next(), -alpha)?;
             if score <= alpha || score >= beta {
                 return Ok(score);
@@ -144,7 +119,7 @@ impl<'a> Search<'a> {
     }
 
     /// Exact between `alpha` and `beta`, and otherwise a bound.
-    fn negamax(&mut self, node: &Node, depth: u8, alpha: Score, beta: Score) -> Result<Score, OutOfTime> {
+    fn negamax(&mut self, node: &Node, depth: u8, alpha: Score, beta: Score) -> Result<Score, Stopped> {
         self.nodes += 1;
         let empty = node.board.empty().len();
         if empty == 1 {
@@ -153,18 +128,18 @@ impl<'a> Search<'a> {
         if depth == 0 {
             return Ok(Score::estimate(node.board, node.threats, node.hand, self.rules));
         }
-        if self.nodes > self.limits.nodes || self.done.load(Relaxed) {
-            return Err(OutOfTime);
+        if self.nodes > self.budget.nodes || self.done.load(Relaxed) {
+            return Err(Stopped);
         }
-        self.limits.clock.check()?;
+        self.budget.stop.check()?;
 
-        let key = self.zobrist.key(node.hashes, node.hand, self.techniques.symmetry);
+        let key = self.zobrist.key(node.hashes, node.hand);
         let entry = self.table.find(key);
-        if let Some(entry) = entry.filter(|entry| self.techniques.table_scores && settles(entry, depth, alpha, beta)) {
+        if let Some(entry) = entry.filter(|entry| settles(entry, depth, alpha, beta)) {
             return Ok(entry.score);
         }
         let mut children = Children::default();
-        let table_turn = entry.filter(|_| self.techniques.table_move).map(|entry| entry.turn);
+        let table_turn = entry.map(|entry| entry.turn);
         let mut turns = self.turns(node, depth, table_turn, &mut children);
         let mut best: Option<(Score, Turn)> = None;
         for (index, turn) in std::iter::from_fn(|| turns.pop()).map(Ranked::turn).enumerate() {
@@ -177,7 +152,7 @@ impl<'a> Search<'a> {
                 best = Some((score, turn));
             }
             if score >= beta {
-                self.reward(node.board.placed(), turn, depth);
+                self.ordering.reward(node.board.placed(), turn, depth);
                 break;
             }
         }
@@ -197,7 +172,7 @@ impl<'a> Search<'a> {
     fn turns(&self, node: &Node, depth: u8, table_turn: Option<Turn>, children: &mut Children) -> BinaryHeap<Ranked> {
         let (placed, empty) = (node.board.placed(), node.board.empty());
         // Just above the leaves, a gift's safety costs as much as searching it.
-        let by_safety = self.techniques.piece_safety && depth > 1;
+        let by_safety = depth > 1;
         let mut turns = Vec::with_capacity(empty.len() * empty.len());
         for square in empty {
             for gift in node.threats.safe_gifts(square, node.hand) {
@@ -213,15 +188,6 @@ impl<'a> Search<'a> {
     fn placed<'c>(&self, node: &Node, square: Square, children: &'c mut Children) -> (Board, &'c Threats) {
         let board = node.board.with(square, node.hand);
         (board, children[square.index()].get_or_insert_with(|| Threats::of(board, self.rules)))
-    }
-
-    fn reward(&mut self, placed: usize, turn: Turn, depth: u8) {
-        if self.techniques.killers {
-            self.ordering.add_killer(placed, turn);
-        }
-        if self.techniques.history {
-            self.ordering.add_history(placed, turn, depth);
-        }
     }
 }
 

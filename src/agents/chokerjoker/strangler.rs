@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     score::Score,
-    search::{Limits, Search, Techniques},
+    search::{Budget, Search},
     table::Table,
 };
 use crate::game::{Move, Position};
@@ -21,7 +21,6 @@ const SHORT_TIME_ENTRIES: usize = 1 << 16;
 
 pub(super) struct Strangler {
     table: Table,
-    techniques: Techniques,
 }
 
 /// What one thread found.
@@ -31,13 +30,11 @@ pub(super) struct Finding {
     /// The last whole depth.
     pub depth: u8,
     pub score: Score,
-    #[cfg_attr(not(test), expect(dead_code, reason = "only measurements read it"))]
-    pub nodes: u64,
 }
 
 impl Strangler {
-    pub fn new(techniques: Techniques) -> Strangler {
-        Strangler { table: Table::new(ENTRIES), techniques }
+    pub fn new() -> Strangler {
+        Strangler { table: Table::new(ENTRIES) }
     }
 
     /// Sizes the table for the time that a move has.
@@ -52,17 +49,17 @@ impl Strangler {
     ///
     /// This is Lazy SMP: every thread searches the whole tree, each from a different first move, and they help one
     /// another only through the table. One thread is deterministic, and more are not.
-    pub fn best(&mut self, position: &Position, moves: &[Move], limits: Limits, threads: usize) -> Finding {
+    pub fn best(&mut self, position: &Position, moves: &[Move], budget: Budget, threads: usize) -> Finding {
         self.table.age();
         let done = AtomicBool::new(false);
         let search = |thread: usize| {
             let mut moves = moves.to_vec();
             let offset = thread * moves.len() / threads;
             moves.rotate_left(offset);
-            let mut search = Search::new(position.rules(), &self.table, self.techniques, limits, &done);
+            let mut search = Search::new(position.rules(), &self.table, budget, &done);
             let (depth, score) = search.deepen(position, &mut moves);
             done.store(true, Relaxed);
-            Finding { turn: moves[0], depth, score, nodes: search.nodes }
+            Finding { turn: moves[0], depth, score }
         };
         thread::scope(|scope| {
             // A thread that the system refuses only makes the search slower.
@@ -74,18 +71,18 @@ impl Strangler {
         })
     }
 
-    /// `moves`, which all have safe gifts, best first, with their scores from the deepest odd depth within the limits.
+    /// `moves`, which all have safe gifts, best first, with their scores from the deepest odd depth within the budget.
     ///
     /// At an odd depth the opponent holds the piece, so the score is for strangling and not for staying safe.
-    pub fn rank(&mut self, position: &Position, moves: &[Move], limits: Limits) -> Vec<(Move, Score)> {
+    pub fn rank(&mut self, position: &Position, moves: &[Move], budget: Budget) -> Vec<(Move, Score)> {
         self.table.age();
         let done = AtomicBool::new(false);
-        let mut search = Search::new(position.rules(), &self.table, self.techniques, limits, &done);
+        let mut search = Search::new(position.rules(), &self.table, budget, &done);
         let scores_at = |depth| {
             let scored = |&turn: &Move| Some((turn, search.score(position, turn, depth, -Score::INFINITE, 0).ok()?));
             moves.iter().map(scored).collect::<Option<Vec<_>>>()
         };
-        let mut ranked = (1..=limits.depth).step_by(2).map_while(scores_at).last().expect("no limit stops depth 1");
+        let mut ranked = (1..=budget.depth).step_by(2).map_while(scores_at).last().expect("no limit stops depth 1");
         ranked.sort_by_key(|&(_, score)| Reverse(score));
         ranked
     }

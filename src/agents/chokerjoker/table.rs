@@ -10,7 +10,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{ordering::Turn, score::Score, zobrist::Key};
-use crate::{game::Piece, storage::AtomicWords};
+use crate::{game::Piece, search::AtomicWords};
 
 const BUCKET: usize = 4;
 const CHECK_SHIFT: u32 = 35;

@@ -1,33 +1,31 @@
 use proptest::prelude::*;
-use rand::SeedableRng;
 
 use super::{
     ordering::Turn,
     score::Score,
-    search::{Limits, Techniques},
+    search::Budget,
     strangler::{Finding, Strangler},
     table::{Bound, Entry, Table},
     zobrist::Zobrist,
 };
 use crate::{
-    agents::{agent::Generator, clock::Clock, safe_moves::safe_moves, tests::any_position},
+    agents::tests::any_position,
     game::{Board, Move, Piece, Position, Rules, Square, Threats},
+    stop::Stop,
     symmetry::square_maps,
     testing::{any_game, cases},
 };
 
-const EXACT: Techniques = Techniques { reductions: false, ..Techniques::ALL };
-
-fn limits(depth: u8) -> Limits {
-    Limits { depth, nodes: u64::MAX, clock: Clock::UNLIMITED }
+fn unreduced(depth: u8) -> Budget<'static> {
+    Budget { depth, reduces: false, nodes: u64::MAX, stop: &Stop::NEVER }
 }
 
-fn find(position: &Position, techniques: Techniques, depth: u8, threads: usize) -> Finding {
-    Strangler::new(techniques).best(position, &safe_moves(position), limits(depth), threads)
+fn find(position: &Position, depth: u8, threads: usize) -> Finding {
+    Strangler::new().best(position, &position.safe_moves(), unreduced(depth), threads)
 }
 
 fn is_searchable(position: &Position) -> bool {
-    !position.has_immediate_win() && !safe_moves(position).is_empty()
+    !position.has_immediate_win() && !position.safe_moves().is_empty()
 }
 
 fn naive_estimate(board: Board, hand: Piece, rules: Rules) -> Score {
@@ -67,11 +65,11 @@ proptest! {
         depth in 1..=5u8,
     ) {
         let depth = depth.min(position.board().placed() as u8 - 4);
-        let moves = safe_moves(&position);
+        let moves = position.safe_moves();
         let best = moves.iter().map(|&turn| naive_score(&position, turn, depth)).max().unwrap();
-        let found = find(&position, EXACT, depth, 1);
+        let found = find(&position, depth, 1);
         prop_assert_eq!((found.score, naive_score(&position, found.turn, depth)), (best, best));
-        for (turn, score) in Strangler::new(EXACT).rank(&position, &moves, limits(3)) {
+        for (turn, score) in Strangler::new().rank(&position, &moves, unreduced(3)) {
             prop_assert_eq!(score, naive_score(&position, turn, 3));
         }
     }
@@ -80,7 +78,7 @@ proptest! {
     fn threads_that_share_the_table_find_the_same_score(
         position in any_position(2..=9).prop_filter("nothing to search", is_searchable),
     ) {
-        prop_assert_eq!(find(&position, EXACT, 3, 3).score, find(&position, EXACT, 3, 1).score);
+        prop_assert_eq!(find(&position, 3, 3).score, find(&position, 3, 1).score);
     }
 
     #[test]
@@ -90,17 +88,17 @@ proptest! {
         let (mut hashes, mut seen) = (zobrist.hashes(Board::default()), Vec::new());
         for (position, turn) in game.steps().skip(1) {
             hashes = zobrist.with(&hashes, turn.square().unwrap(), position.hand().unwrap());
-            let (key, board) = (zobrist.key(&hashes, hand, true), position.after(turn).board());
+            let (key, board) = (zobrist.key(&hashes, hand), position.after(turn).board());
             for map in square_maps(rules) {
                 let moved = |square: Square| Square::from_nibble(map.of(square.index() as u8).into());
                 let image = board.occupied().fold(Board::default(), |image, at| image.with(moved(at), board.on(at)));
-                let image_key = zobrist.key(&zobrist.hashes(image), hand, true);
+                let image_key = zobrist.key(&zobrist.hashes(image), hand);
                 prop_assert_eq!(image_key.hash, key.hash);
                 // A square that is stored for one board comes back as the matching square of the other.
                 prop_assert!(board.occupied().all(|at| image.get(image_key.decode(key.encode(at))) == board.get(at)));
             }
             prop_assert!(!seen.contains(&key.hash));
-            prop_assert_ne!(key.hash, zobrist.key(&hashes, Piece::from_nibble(1), true).hash);
+            prop_assert_ne!(key.hash, zobrist.key(&hashes, Piece::from_nibble(1)).hash);
             seen.push(key.hash);
         }
     }
@@ -109,7 +107,7 @@ proptest! {
 #[test]
 fn a_full_bucket_gives_up_old_entries_first_and_then_shallow_ones() {
     let zobrist = Zobrist::of(Rules::Classic);
-    let key = |piece| zobrist.key(&zobrist.hashes(Board::default()), Piece::from_nibble(piece), true);
+    let key = |piece| zobrist.key(&zobrist.hashes(Board::default()), Piece::from_nibble(piece));
     let turn = Turn { square: Square::from_nibble(9), gift: Piece::from_nibble(14) };
     let entry = |depth| Entry { score: -Score::win(3), bound: Bound::AtMost, depth, turn };
     let held = |table: &Table| (0..6).filter(|&piece| table.find(key(piece)).is_some()).collect::<Vec<_>>();
@@ -124,37 +122,4 @@ fn a_full_bucket_gives_up_old_entries_first_and_then_shallow_ones() {
     assert_eq!(held(&table), [1, 2, 3, 4]);
     table.store(key(5), entry(1));
     assert_eq!(held(&table), [1, 3, 4, 5]);
-}
-
-/// Prints the node counts in docs/agents.md. Reductions are measured apart, since they alone can change a score.
-#[test]
-#[ignore = "a measurement"]
-fn what_each_technique_is_worth() {
-    let variants = [
-        ("everything but reductions", EXACT, 1),
-        ("no principal variation search", Techniques { null_windows: false, ..EXACT }, 1),
-        ("no table scores", Techniques { table_scores: false, ..EXACT }, 1),
-        ("no table move", Techniques { table_move: false, ..EXACT }, 1),
-        ("no symmetry", Techniques { symmetry: false, ..EXACT }, 1),
-        ("no killers", Techniques { killers: false, ..EXACT }, 1),
-        ("no history", Techniques { history: false, ..EXACT }, 1),
-        ("no killers or history", Techniques { killers: false, history: false, ..EXACT }, 1),
-        ("no piece safety", Techniques { piece_safety: false, ..EXACT }, 1),
-        ("two threads", EXACT, 2),
-        ("with reductions", Techniques::ALL, 1),
-    ];
-    let mut random = Generator::seed_from_u64(1);
-    for (depths, count) in [(1..=3, 3), (5..=8, 24)] {
-        let drawn = depths.clone().cycle().map(|depth| Position::random(Rules::Classic, depth, &mut random));
-        let positions: Vec<_> = drawn.filter(is_searchable).take(count).collect();
-        println!("{count} positions of depths {depths:?}");
-        let mut exact = None;
-        for (name, techniques, threads) in variants {
-            let found: Vec<_> = positions.iter().map(|position| find(position, techniques, 5, threads)).collect();
-            let exact = exact.get_or_insert_with(|| found.clone());
-            let same = found.iter().zip(exact).filter(|(found, exact)| found.score == exact.score).count();
-            println!("  {name}: {} nodes, {same} scores the same", found.iter().map(|found| found.nodes).sum::<u64>());
-            assert!(techniques.reductions || same == count);
-        }
-    }
 }

@@ -58,8 +58,8 @@ impl Zobrist {
     }
 
     #[inline]
-    pub fn key(&'static self, hashes: &Hashes, hand: Piece, with_symmetry: bool) -> Key {
-        let lane = (0..if with_symmetry { LANES } else { 1 }).min_by_key(|&lane| hashes.0[lane]).unwrap_or(0);
+    pub fn key(&'static self, hashes: &Hashes, hand: Piece) -> Key {
+        let lane = (0..LANES).min_by_key(|&lane| hashes.0[lane]).unwrap_or(0);
         Key { hash: hashes.0[lane] ^ self.hands[hand.index()], maps: &self.maps[lane] }
     }
 }

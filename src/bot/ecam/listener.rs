@@ -12,10 +12,12 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::wire;
 use crate::{
-    bot::{Bot, Thinker, report::printable},
+    bot::{Bot, Thinker},
     game::{Move, Rules},
     progress::note,
     protocol::ecam::{Request, Response, Turn},
+    quoting::printable,
+    stop::Stop,
 };
 
 const MAX_CALLS: usize = 128;
@@ -72,7 +74,7 @@ impl Player {
         match Request::parse(&body, self.rules) {
             Ok(Request::Ping) => wire::send(stream, framing, &Response::Pong),
             Ok(Request::Play(turn)) => {
-                let answer = self.thinker.choose(turn.position, deadline);
+                let answer = self.thinker.choose(turn.position, deadline, &Stop::NEVER);
                 // The lock keeps the turns in order, since the next call may come before this thread runs again.
                 let answered = self.answered.lock().unwrap_or_else(PoisonError::into_inner);
                 wire::send(stream, framing, &Response::Move { turn: answer })?;

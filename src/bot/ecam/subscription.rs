@@ -12,9 +12,9 @@ use crate::{
     bot::{
         Server,
         dial::{self, Backoff, Failure},
-        report::printable,
     },
     protocol::ecam::{Admission, Framing, Subscription},
+    quoting::printable,
 };
 
 /// A runner that is sent the wrong framing may say nothing at all.

@@ -15,12 +15,12 @@ use crate::{
     bot::{
         Server,
         dial::{self, Failure},
-        report::printable,
     },
     game::Move,
     lines::{Line, Lines},
     progress::note,
     protocol::twente::{Command, Message},
+    quoting::printable,
 };
 
 /// A queue can be silent for hours, so only the system's probes tell it from a dead link.

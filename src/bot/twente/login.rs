@@ -6,9 +6,10 @@ use anyhow::anyhow;
 
 use super::connection::{Connection, Event};
 use crate::{
-    bot::{dial::Failure, report::printable},
+    bot::dial::Failure,
     progress::note,
     protocol::twente::{Command, Message, Name},
+    quoting::printable,
 };
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);

@@ -13,10 +13,12 @@ use super::{
     login::WAIT_AFTER_ERROR,
 };
 use crate::{
-    bot::{Bot, Report, clock::Clock, dial::Failure, report::printable},
+    bot::{Bot, Report, clock::Clock, dial::Failure},
     game::Move,
     progress::note,
     protocol::twente::{Action, Command, Ending, Message, Name},
+    quoting::printable,
+    stop::{Stop, StopGuard},
 };
 
 /// Some servers end the game at an unclaimed line. Their `GAMEOVER` gets this long to arrive before we claim it.
@@ -75,7 +77,11 @@ struct Contest<'a> {
 /// Where the present turn stands.
 enum Step {
     Waiting,
-    Thinking(Receiver<Move>),
+    /// Leaving this step stops the agent.
+    Thinking {
+        choice: Receiver<Move>,
+        _guard: StopGuard,
+    },
     /// The move is sent at the deadline, unless the server moves the game on first.
     Due {
         action: Action,
@@ -94,7 +100,7 @@ impl Contest<'_> {
         let mut turn_began = self.begin_turn()?;
         loop {
             let event = match &self.step {
-                Step::Thinking(choice) => self.connection.next_event(Some(choice), None)?,
+                Step::Thinking { choice, .. } => self.connection.next_event(Some(choice), None)?,
                 Step::Due { deadline, .. } => self.connection.next_event(None, Some(*deadline))?,
                 Step::Waiting | Step::Sent { .. } => self.connection.next_event(None, None)?,
             };
@@ -144,8 +150,9 @@ impl Contest<'_> {
             Duty::Choose(position) => {
                 let deadline = now + self.clock.allowance(position.board().empty().len());
                 let (thinker, (sender, choice)) = (self.bot.thinker.clone(), crossbeam_channel::bounded(1));
-                thread::Builder::new().spawn(move || sender.send(thinker.choose(position, deadline)).ok())?;
-                Step::Thinking(choice)
+                let (stop, _guard) = Stop::on_drop();
+                thread::Builder::new().spawn(move || sender.send(thinker.choose(position, deadline, &stop)).ok())?;
+                Step::Thinking { choice, _guard }
             }
         };
         Ok(now)

@@ -42,7 +42,7 @@ impl Solver {
         }
         let mut hands = board.left().enumerate();
         hands.try_fold(Row::default(), |row, (index, hand)| {
-            Ok(row.with_value(index, holder_value(opening, board, hand)?))
+            Ok(row.with_value(index, holder_value(opening, board, hand).map_err(crate::Error::of_table)?))
         })
     }
 }

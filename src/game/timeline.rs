@@ -1,18 +1,18 @@
-//! A game laid out one placement or gift at a time, so that the page needs no rules of its own.
+//! A game laid out one placement or gift at a time, so that a client needs no rules of its own.
 
 use serde::Serialize;
 
-use crate::game::{Game, Move, Position, Quarto, Rules, Status};
+use super::{Game, Move, Position, Quarto, Rules, Status};
 
-#[derive(Serialize)]
-pub(super) struct Timeline {
+#[derive(Debug, Serialize)]
+pub(crate) struct Timeline {
     /// In the standard spelling.
     game: String,
     rules: Rules,
     steps: Vec<Step>,
 }
 
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 struct Step {
     /// The half of a turn that led here; `None` in the first step.
     #[serde(rename = "move")]

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use crate::{
-    agents::AgentKind,
-    engine::Engine,
+    agents::{AgentKind, Limits},
+    engine::Stoppable,
+    error::Error,
     game::{Game, Position, Rules, Status, Value},
-    storage::FileError,
 };
 
 /// Emptier boards take longer to search than a visitor should wait.
@@ -16,19 +16,19 @@ const RARITY: usize = 4;
 
 /// The placements, by both players, that a puzzle's win takes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Length(u8);
+pub(crate) struct Length(u8);
 
 impl Length {
     pub const USUAL: Length = Length(3);
 
     /// The solver places first and last, so the number is odd.
-    pub fn new(placements: u8) -> Option<Length> {
-        matches!(placements, 1 | 3 | 5 | 7).then_some(Length(placements))
+    pub fn new(placements: u64) -> Option<Length> {
+        matches!(placements, 1 | 3 | 5 | 7).then_some(Length(placements as u8))
     }
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Puzzle {
+pub(crate) struct Puzzle {
     position: Position,
     rules: Rules,
     value: Value,
@@ -38,13 +38,14 @@ pub(super) struct Puzzle {
 
 impl Puzzle {
     /// The same arguments give the same puzzle.
-    pub fn find(engine: &Engine, rules: Rules, length: Length, seed: u64) -> Result<Puzzle, FileError> {
+    pub fn find(engine: Stoppable, rules: Rules, length: Length, seed: u64) -> Result<Puzzle, Error> {
         let value = Value::Win(length.0);
-        let mut players = AgentKind::Greedy.create(engine, seed);
+        let mut players = AgentKind::GREEDY.create(engine.engine, seed);
+        let limits = Limits::new(None, engine.stop.clone());
         let mut game = Game::new(Position::start(rules));
         while !is_puzzle(engine, &game.position(), value)? {
             if game.position().status() == Status::Ongoing {
-                game.play(players.choose(&game.position(), None)?.turn).expect("an agent's move is legal");
+                game.play(players.choose(&game.position(), &limits)?.turn)?;
             } else {
                 game = Game::new(Position::start(rules));
             }
@@ -53,7 +54,7 @@ impl Puzzle {
     }
 }
 
-fn is_puzzle(engine: &Engine, position: &Position, value: Value) -> Result<bool, FileError> {
+fn is_puzzle(engine: Stoppable, position: &Position, value: Value) -> Result<bool, Error> {
     if position.board().placed() < LEAST_PLACED || engine.value(position)? != value {
         return Ok(false);
     }

@@ -1,0 +1,9 @@
+//! The engine protocol: a request in, one JSON object out.
+
+mod refusal;
+mod reply;
+mod request;
+
+pub(crate) use refusal::Refusal;
+pub(crate) use reply::{AnalysisReply, Body, ReviewReply, to_line};
+pub(crate) use request::{MAX_TIME_MS, Op, Request, puzzle_length};

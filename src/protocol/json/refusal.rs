@@ -1,0 +1,53 @@
+//! The protocol's errors.
+
+use serde::Serialize;
+
+use crate::{error::Error, game::InputError, lines::TooLong, storage::FileError};
+
+/// A refused request: the cause in words, and a stable code.
+#[derive(Debug, Serialize)]
+pub(crate) struct Refusal {
+    pub error: String,
+    pub code: &'static str,
+    /// Whether the request was sound, and the engine failed.
+    #[serde(skip)]
+    pub is_our_fault: bool,
+}
+
+impl Refusal {
+    pub fn new(code: &'static str, error: impl Into<String>) -> Refusal {
+        Refusal { error: error.into(), code, is_our_fault: false }
+    }
+
+    pub fn bad_request(error: impl Into<String>) -> Refusal {
+        Refusal::new("bad_request", error)
+    }
+
+    pub fn empty_request() -> Refusal {
+        Refusal::bad_request("the request is empty")
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal { error: error.to_string(), code: error.code(), is_our_fault: !matches!(error, Error::Input(_)) }
+    }
+}
+
+impl From<InputError> for Refusal {
+    fn from(error: InputError) -> Refusal {
+        Error::Input(error).into()
+    }
+}
+
+impl From<FileError> for Refusal {
+    fn from(error: FileError) -> Refusal {
+        Error::File(error).into()
+    }
+}
+
+impl From<TooLong> for Refusal {
+    fn from(error: TooLong) -> Refusal {
+        Refusal::new("too_long", error.to_string())
+    }
+}

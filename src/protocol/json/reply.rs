@@ -1,0 +1,157 @@
+//! Answers requests.
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::{Op, Refusal, Request};
+use crate::{
+    agents::{Choice, Limits},
+    engine::{Analysis, Engine, MoveValue, ReviewedMove, Stoppable},
+    game::{Game, Move, Piece, Position, Quarto, Rules, Square, Status, Timeline, Value},
+    lines::{MAX_LINE, TooLong},
+    puzzle::Puzzle,
+    stop::Stop,
+};
+
+const PROTOCOL_VERSION: u32 = 1;
+
+impl Engine {
+    /// The reply to one request of the JSON protocol, as `quartobase engine` gives it, without the end of the line.
+    ///
+    /// `rules` apply unless the request names its own. A request that fails gets an object with `error` and `code`,
+    /// and so do `quit` and an empty one.
+    ///
+    /// ```
+    /// use quartobase::{Engine, Rules};
+    ///
+    /// let reply = Engine::new().reply(r#"{"op": "move", "position": "6.c./.5.0/89../12d.:e"}"#, Rules::Classic);
+    /// assert_eq!(reply, r#"{"move":"c3:3","value":"W3"}"#);
+    /// ```
+    pub fn reply(&self, request: &str, rules: Rules) -> String {
+        self.until(&Stop::NEVER).reply(request, rules)
+    }
+}
+
+impl Stoppable<'_> {
+    /// [`Engine::reply`]. If it is stopped, the reply is an error with the code `stopped`.
+    pub fn reply(self, request: &str, rules: Rules) -> String {
+        let request =
+            if request.len() > MAX_LINE { Some(Refusal::from(TooLong).into()) } else { Request::parse(request, rules) };
+        to_line(&request.unwrap_or_else(|| Refusal::empty_request().into()).answer(self))
+    }
+}
+
+pub(crate) fn to_line(reply: &impl Serialize) -> String {
+    serde_json::to_string(reply).expect("a reply is JSON")
+}
+
+impl Request {
+    pub fn answer(self, engine: Stoppable) -> Reply {
+        Reply { id: self.id, body: self.op.and_then(|op| perform(op, engine)).unwrap_or_else(Body::Refusal) }
+    }
+}
+
+fn perform(op: Op, engine: Stoppable) -> Result<Body, Refusal> {
+    Ok(match op {
+        Op::Analyze(position) => Body::Analysis(AnalysisReply::new(position, engine.analyze(&position)?)),
+        Op::Move { position, agent, time, seed } => {
+            let limits = Limits::new(time, engine.stop.clone());
+            let Choice { turn, value } = agent.create(engine.engine, seed).choose(&position, &limits)?;
+            Body::Move(MoveReply { turn, value })
+        }
+        Op::Review(game) => Body::Review(ReviewReply::new(&game, engine.review(&game)?)),
+        Op::Game(game) => Body::Game(Timeline::of(&game)),
+        Op::Puzzle { rules, length, seed } => Body::Puzzle(Puzzle::find(engine, rules, length, seed)?),
+        Op::Info => Body::Info(info(engine.engine)),
+        Op::Quit => return Err(Refusal::bad_request("`quit` is not allowed here")),
+    })
+}
+
+fn info(engine: &Engine) -> Json {
+    let tables = engine.tables();
+    let layers = tables.layers().into_iter().map(|layer| {
+        let (units, all) = (tables.units(layer).len(), layer.unit_count());
+        json!({"rules": layer.rules, "depth": layer.depth, "units": units, "units_total": all, "complete": units == all})
+    });
+    let (name, version) = (env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+    json!({"name": name, "version": version, "protocol": PROTOCOL_VERSION, "tables": layers.collect::<Json>()})
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<Json>,
+    #[serde(flatten)]
+    pub body: Body,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Body {
+    Analysis(AnalysisReply),
+    Move(MoveReply),
+    Review(ReviewReply),
+    Game(Timeline),
+    Puzzle(Puzzle),
+    Info(Json),
+    Refusal(Refusal),
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct AnalysisReply {
+    position: Position,
+    rules: Rules,
+    status: Status,
+    value: Value,
+    moves: Vec<MoveEntry>,
+    line: Vec<Move>,
+    quartos: Vec<Quarto>,
+}
+
+#[derive(Debug, Serialize)]
+struct MoveEntry {
+    #[serde(rename = "move")]
+    turn: Move,
+    square: Option<Square>,
+    give: Option<Piece>,
+    value: Value,
+}
+
+impl AnalysisReply {
+    pub fn new(position: Position, Analysis { value, moves, line }: Analysis) -> AnalysisReply {
+        let moves = moves.iter().map(|&MoveValue { turn, value }| MoveEntry {
+            turn,
+            square: turn.square(),
+            give: turn.gift(),
+            value,
+        });
+        let (rules, status, quartos) = (position.rules(), position.status(), position.quartos());
+        AnalysisReply { position, rules, status, value, moves: moves.collect(), line, quartos }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct MoveReply {
+    #[serde(rename = "move")]
+    turn: Move,
+    /// Null where the move is a guess.
+    value: Option<Value>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ReviewReply {
+    /// In the standard spelling.
+    game: String,
+    /// Where the game ended.
+    position: Position,
+    rules: Rules,
+    status: Status,
+    moves: Vec<ReviewedMove>,
+}
+
+impl ReviewReply {
+    pub fn new(game: &Game, moves: Vec<ReviewedMove>) -> ReviewReply {
+        let position = game.position();
+        ReviewReply { game: game.to_string(), position, rules: position.rules(), status: position.status(), moves }
+    }
+}

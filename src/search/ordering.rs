@@ -1,0 +1,13 @@
+//! What to try first. The order changes the number of nodes, and never an answer.
+//!
+//! A gift that holds must be proved against every reply, so the gift whose replies take the least effort goes first.
+//! One reply that holds refutes a gift, and the one that leaves the fewest safe gifts is the likeliest and the cheapest.
+
+/// What a reply costs by itself, counted in the safe gifts that it leaves.
+pub(super) const EFFORT_PER_REPLY: usize = 3;
+
+/// A guess at the work of searching a placement that leaves so many safe gifts. With none, it is no reply at all.
+#[inline(always)]
+pub(super) const fn effort(safe_gifts: usize) -> usize {
+    safe_gifts + EFFORT_PER_REPLY * (safe_gifts != 0) as usize
+}
