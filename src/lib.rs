@@ -39,6 +39,8 @@ mod cli;
 mod diagram;
 mod engine;
 mod error;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod game;
 mod lines;
 #[cfg(not(target_family = "wasm"))]

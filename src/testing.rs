@@ -1,12 +1,17 @@
 //! What the unit tests share: seeded generators, and a minimax too plain to be wrong.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, path::Path};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::game::{Game, Move, Position, Rules, Status, Value};
+use crate::{
+    game::{Game, Move, Position, Rules, Status, Value},
+    storage::{ContainerWriter, Kind},
+    symmetry::{Layer, Unit},
+    table::{Census, Encoder, Record, encode_block, take_census},
+};
 
 pub fn cases(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
@@ -55,6 +60,18 @@ pub fn known_values(file: &str, rules: Rules) -> Vec<(Position, String)> {
     let text = std::fs::read_to_string(format!("{}/tests/positions/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let rows = text.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect::<Vec<_>>());
     rows.map(|row| (Position::parse(row[0], rules).unwrap(), row[1].to_owned())).collect()
+}
+
+/// A table of any records, right or wrong.
+pub fn write_table(path: &Path, layer: Layer, units: &[(Unit, Vec<Record>)]) {
+    let mut census = Census::default();
+    units.iter().for_each(|(_, records)| take_census(layer, records, &mut census));
+    let (encoder, mut writer) = (Encoder::new(census), ContainerWriter::create(Kind::Table, layer, path).unwrap());
+    writer.push(&[], 0, encoder.dictionary()).unwrap();
+    for unit in units.chunks(1) {
+        writer.push(&[unit[0].0], unit[0].1.len() as u32, encode_block(layer, unit, &encoder).unwrap()).unwrap();
+    }
+    writer.commit().unwrap();
 }
 
 /// Copies of `valid` with a few seeded edits each: as many as `QUARTOBASE_FUZZ_ROUNDS` says, or 500.

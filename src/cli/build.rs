@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use super::options::{Memory, RulesFlag, TableFlags, Threads, stored_depth};
+use super::options::{Resources, RulesFlag, TableFlags, stored_depth};
 use crate::pipeline::{Build, Part, stop_on_signals};
 
 /// Solve, export and index a depth, then each depth down to 0; the same command resumes
@@ -26,20 +26,18 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", conflicts_with = "part", value_parser = value_parser!(u32).range(1..))]
     split: Option<u32>,
     #[command(flatten)]
-    memory: Memory,
+    resources: Resources,
     #[command(flatten)]
     rules: RulesFlag,
-    #[command(flatten)]
-    threads: Threads,
     #[command(flatten)]
     tables: TableFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.threads.start()?;
+        let memory = self.resources.start()?;
         stop_on_signals()?;
-        let (rules, memory, tables) = (self.rules.rules, self.memory.bytes(), &self.tables.folders);
+        let (rules, tables) = (self.rules.rules, &self.tables.folders);
         let build = Build { work: &self.work, out: &self.out, rules, memory, tables };
         Ok(match self.part {
             Some(part) => build.part(self.depth, part),

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::options::{TableFlags, stored_depth};
 use crate::{
     game::Rules,
-    pipeline::Shards,
+    pipeline::{Shards, Source},
     storage::Container,
     symmetry::{Layer, Unit},
     table::Record,
@@ -65,8 +65,9 @@ impl Args {
             bail!("no table is of {layer}");
         }
         tables.files().filter(|file| file.layer == layer).try_for_each(Container::check_units)?;
+        let mut scanner = tables.scanner();
         for &unit in tables.units(layer) {
-            print_unit(out, layer, unit, tables.records(layer, unit)?.unwrap_or_default())?;
+            print_unit(out, layer, unit, scanner.records(layer, unit)?.unwrap_or_default())?;
         }
         Ok(())
     }

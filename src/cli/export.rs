@@ -3,10 +3,10 @@ use std::{
     path::PathBuf,
 };
 
-use super::options::{Threads, check_rules, stored_depth};
+use super::options::{Resources, check_rules, stored_depth};
 use crate::{
     game::Rules,
-    pipeline::{Ledger, Part, export, stop_on_signals},
+    pipeline::{Export, Ledger, Part, stop_on_signals},
 };
 
 /// Merge databases into sorted shard files
@@ -29,15 +29,16 @@ pub(super) struct Args {
     #[arg(long)]
     rules: Option<Rules>,
     #[command(flatten)]
-    threads: Threads,
+    resources: Resources,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.threads.start()?;
+        self.resources.start()?;
         stop_on_signals()?;
         check_rules(self.rules, Ledger::read(&self.db[0])?.rules, &self.db[0])?;
-        export(&self.db, &self.out, self.depth, Part::WHOLE)?
+        Export { databases: &self.db, out: &self.out, depth: self.depth, part: Part::WHOLE, checks_existing: true }
+            .run()?
             .iter()
             .try_for_each(|coverage| Ok(writeln!(io::stdout(), "{coverage}")?))
     }

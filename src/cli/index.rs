@@ -3,10 +3,11 @@ use std::{
     path::PathBuf,
 };
 
-use super::options::{Threads, check_rules};
+use super::options::{Resources, check_rules};
 use crate::{
     game::Rules,
-    pipeline::{Part, Shards, index, stop_on_signals},
+    pipeline::{Part, Shards, index, rewrite, stop_on_signals},
+    table::Tables,
 };
 
 /// Build tablebase files from shards
@@ -14,8 +15,11 @@ use crate::{
 #[command(after_help = "Example:\n  quartobase index --shards ./shards --out ./tables")]
 pub(super) struct Args {
     /// The folder of shards
-    #[arg(long, value_name = "DIR")]
-    shards: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "from_tables")]
+    shards: Option<PathBuf>,
+    /// Instead, a folder of tables to write again in the current format
+    #[arg(long, value_name = "DIR", conflicts_with = "shards")]
+    from_tables: Option<PathBuf>,
     /// Where to put the tables; those that it holds already are kept
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -23,18 +27,25 @@ pub(super) struct Args {
     #[arg(long)]
     rules: Option<Rules>,
     #[command(flatten)]
-    threads: Threads,
+    resources: Resources,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.threads.start()?;
+        self.resources.start()?;
         stop_on_signals()?;
-        Shards::open(&self.shards)?
-            .layers()
-            .try_for_each(|layer| check_rules(self.rules, layer.rules, &self.shards))?;
-        index(&self.shards, &self.out, None, Part::WHOLE)?
-            .iter()
-            .try_for_each(|coverage| Ok(writeln!(io::stdout(), "{coverage}")?))
+        let coverage = match (self.shards, self.from_tables) {
+            (Some(folder), _) => {
+                Shards::open(&folder)?.layers().try_for_each(|layer| check_rules(self.rules, layer.rules, &folder))?;
+                index(&folder, &self.out, None, Part::WHOLE)?
+            }
+            (None, folder) => {
+                let folder = folder.unwrap_or_default();
+                let tables = Tables::open(std::slice::from_ref(&folder), false)?;
+                tables.layers().iter().try_for_each(|layer| check_rules(self.rules, layer.rules, &folder))?;
+                rewrite(&tables, &folder, &self.out)?
+            }
+        };
+        coverage.iter().try_for_each(|coverage| Ok(writeln!(io::stdout(), "{coverage}")?))
     }
 }

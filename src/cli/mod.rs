@@ -93,7 +93,8 @@ commands! {
 
 /// The `quartobase` program.
 pub fn run() -> ExitCode {
-    match Cli::parse_from(options::with_dashed_positions_shielded(std::env::args_os())).command.run() {
+    let command = Cli::parse_from(options::with_dashed_positions_shielded(std::env::args_os())).command;
+    match crate::search::Backend::wished().map_err(anyhow::Error::msg).and_then(|_| command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever read our output has what they wanted, as in `dump | head`.
         Err(error)

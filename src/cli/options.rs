@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, bail};
 use clap::{builder::RangedI64ValueParser, value_parser};
 
-use crate::{engine::Engine, game::Rules, symmetry::Layer, table::Tables};
+use crate::{engine::Engine, game::Rules, storage::Access, symmetry::Layer, table::Tables};
 
 #[derive(clap::Args)]
 pub(super) struct RulesFlag {
@@ -27,11 +27,12 @@ pub(super) struct Threads {
 impl Threads {
     /// Sizes the global pool. Call it once, before any parallel work.
     pub fn start(&self) -> Result<()> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-        }
-        Ok(())
+        self.threads.map_or(Ok(()), |threads| start_pool(threads.into()))
     }
+}
+
+fn start_pool(threads: usize) -> Result<()> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
 }
 
 #[derive(clap::Args)]
@@ -46,7 +47,7 @@ pub(super) struct TableFlags {
 
 impl TableFlags {
     pub fn open(&self) -> Result<Tables> {
-        Ok(Tables::open(&self.folders, !self.no_tables)?)
+        Ok(Tables::open_for(Access::Mapped, &self.folders, !self.no_tables)?)
     }
 }
 
@@ -69,7 +70,7 @@ impl EngineFlags {
     /// Starts the threads and opens the engine.
     pub fn open(&self) -> Result<Engine> {
         self.threads.start()?;
-        let builder = Engine::builder().built_in_tables(!self.tables.no_tables);
+        let builder = Engine::builder().map_tables(true).built_in_tables(!self.tables.no_tables);
         Ok(self.tables.folders.iter().fold(builder, |builder, folder| builder.tables(folder)).open()?)
     }
 }
@@ -87,23 +88,44 @@ pub(super) fn stored_depth() -> RangedI64ValueParser<u8> {
     value_parser!(u8).range(..=i64::from(Layer::MAX_DEPTH))
 }
 
-#[cfg(feature = "pipeline")]
+/// The threads and the memory of a step of the pipeline.
 #[derive(clap::Args)]
-pub(super) struct Memory {
-    /// The most memory to use, like 512M or 8GiB, mapped files aside [default: half the machine's]
+pub(super) struct Resources {
+    /// The most memory to use, like 512M or 8GiB, mapped files aside [default: half of what the process may use]
+    #[cfg(feature = "pipeline")]
     #[arg(long, value_name = "SIZE", value_parser = memory_size)]
     memory: Option<u64>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
-#[cfg(feature = "pipeline")]
-impl Memory {
-    pub fn bytes(&self) -> u64 {
-        self.memory.unwrap_or_else(|| {
-            let mut system = sysinfo::System::new();
-            system.refresh_memory();
-            let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-            (total / 2).max(crate::pipeline::LEAST_MEMORY)
-        })
+impl Resources {
+    /// Starts as many of the threads as the memory allows, and returns the memory.
+    #[cfg(feature = "pipeline")]
+    pub fn start(&self) -> Result<u64> {
+        use crate::{
+            pipeline::{default_memory, threads_within},
+            progress::note,
+        };
+
+        let memory = self.memory.unwrap_or_else(default_memory);
+        let wanted = self
+            .threads
+            .threads
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let threads = wanted.min(threads_within(memory));
+        if threads < wanted {
+            note!(
+                "using {threads} threads instead of {wanted}, to stay within {} of memory",
+                indicatif::HumanBytes(memory)
+            );
+        }
+        start_pool(threads).map(|()| memory)
+    }
+
+    #[cfg(not(feature = "pipeline"))]
+    pub fn start(&self) -> Result<()> {
+        self.threads.start()
     }
 }
 

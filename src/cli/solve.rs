@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use super::options::{Memory, TableFlags, Threads, stored_depth};
+use super::options::{Resources, TableFlags, stored_depth};
 use crate::{
     game::Rules,
     pipeline::{Part, Solve, stop_on_signals},
+    storage::Access,
     table::Tables,
 };
 
@@ -23,28 +24,30 @@ pub(super) struct Args {
     /// classic or squares [default: those of the database, or classic]
     #[arg(long)]
     rules: Option<Rules>,
+    /// First read the whole database, and if it is damaged, keep what can be read and solve the rest again
+    #[arg(long)]
+    repair: bool,
     #[command(flatten)]
-    memory: Memory,
-    #[command(flatten)]
-    threads: Threads,
+    resources: Resources,
     #[command(flatten)]
     tables: TableFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.threads.start()?;
+        let memory = self.resources.start()?;
         stop_on_signals()?;
         // Never the built-in tables: a solve must owe nothing to an earlier one unless asked.
-        let tables = &|| Tables::open(&self.tables.folders, false);
+        let tables = &|| Tables::open_for(Access::Mapped, &self.tables.folders, false);
         Ok(Solve {
             db: &self.db,
             rules: self.rules,
             depth: self.depth,
             part: self.part,
-            memory: self.memory.bytes(),
+            memory,
             tables,
-            will_index: false,
+            repairs: self.repair,
+            shards: None,
         }
         .run()?)
     }

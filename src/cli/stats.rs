@@ -1,28 +1,33 @@
 use std::{
-    collections::BTreeMap,
+    fs,
     io::{self, Write},
+    path::PathBuf,
 };
 
-use anyhow::{Result, bail};
-use rayon::prelude::*;
+use anyhow::{Context, Result, bail, ensure};
 
 use super::options::{RulesFlag, TableFlags, Threads, stored_depth};
 use crate::{
-    game::Value,
-    storage::FileError,
-    symmetry::{Layer, Unit},
-    table::Tables,
+    pipeline::{Figures, published_figures, summarise},
+    symmetry::Layer,
 };
-
-type Counts = BTreeMap<Value, u64>;
 
 /// Count the wins, draws and losses of a solved depth, over its classes of positions
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  quartobase stats --depth 5")]
+#[command(after_help = "Examples:\n  quartobase stats --depth 5\n  quartobase stats --published --depth 10 --json")]
 pub(super) struct Args {
-    /// A depth that the tables cover whole
+    /// A depth that the tables cover whole [default: each of those]
     #[arg(long, value_name = "D", value_parser = stored_depth())]
-    depth: u8,
+    depth: Option<u8>,
+    /// Print one JSON object for each depth
+    #[arg(long)]
+    json: bool,
+    /// Print the figures of the published solution, which need no tables
+    #[arg(long, conflicts_with_all = ["folders", "checksums"])]
+    published: bool,
+    /// Also write a checksum of each unit's values to this file
+    #[arg(long, value_name = "FILE")]
+    checksums: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesFlag,
     #[command(flatten)]
@@ -34,34 +39,52 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.threads.start()?;
-        let (layer, tables) = (Layer { rules: self.rules.rules, depth: self.depth }, self.tables.open()?);
-        let units = layer.units();
-        if tables.units(layer) != units {
-            bail!("{layer} is not solved: the tables hold {} of its {} units", tables.units(layer).len(), units.len());
+        if self.published { self.print_published() } else { self.print_tables() }
+    }
+
+    fn print_published(&self) -> Result<()> {
+        let (rules, mut figures) = (self.rules.rules, published_figures(self.rules.rules));
+        let deepest = figures.len().saturating_sub(1);
+        figures.retain(|figures| self.depth.is_none_or(|depth| depth == figures.depth));
+        ensure!(!figures.is_empty(), "the published solution of the {rules} rules ends at depth {deepest}");
+        figures.iter().try_for_each(|figures| self.print(figures))
+    }
+
+    fn print_tables(&self) -> Result<()> {
+        let (rules, tables) = (self.rules.rules, self.tables.open()?);
+        let mut layers: Vec<Layer> = (0..=Layer::MAX_DEPTH).map(|depth| Layer { rules, depth }).collect();
+        layers.retain(|&layer| self.depth.map_or(tables.is_complete(layer), |depth| depth == layer.depth));
+        ensure!(!layers.is_empty(), "the tables cover no depth of the {rules} rules whole");
+        let mut all_checksums = Vec::new();
+        for layer in layers {
+            if !tables.is_complete(layer) {
+                let (held, all) = (tables.units(layer).len(), layer.unit_count());
+                let is_published = usize::from(layer.depth) < published_figures(rules).len();
+                let hint = if is_published { "; --published has its figures" } else { "" };
+                bail!("{layer} is not solved: the tables hold {held} of its {all} units{hint}");
+            }
+            let (figures, checksums) = summarise(&tables, layer)?;
+            self.print(&figures)?;
+            all_checksums.extend(checksums.into_iter().flat_map(u64::to_le_bytes));
         }
-        let counts = units.into_par_iter().map(|unit| count_unit(&tables, layer, unit)).try_reduce(
-            Counts::new,
-            |mut all, more| {
-                more.into_iter().for_each(|(value, count)| *all.entry(value).or_default() += count);
-                Ok(all)
-            },
-        )?;
-        let (total, mut out) = (counts.values().sum::<u64>(), io::stdout().lock());
+        self.checksums
+            .iter()
+            .try_for_each(|path| fs::write(path, &all_checksums).with_context(|| path.display().to_string()))
+    }
+
+    fn print(&self, figures: &Figures) -> Result<()> {
+        let mut out = io::stdout().lock();
+        if self.json {
+            return Ok(writeln!(out, "{}", serde_json::to_string(figures)?)?);
+        }
+        if self.depth.is_none() {
+            writeln!(out, "# {} depth {}", figures.rules, figures.depth)?;
+        }
+        let total: u64 = figures.values().iter().map(|(_, count)| count).sum();
         writeln!(out, "value\tpositions\tshare")?;
-        for (value, count) in counts.into_iter().rev() {
+        for (value, count) in figures.values() {
             writeln!(out, "{value}\t{count}\t{:.3}%", 100.0 * count as f64 / total as f64)?;
         }
         Ok(writeln!(out, "total\t{total}\t100.000%")?)
     }
-}
-
-/// A symmetric board has the same position under several pieces; only the canonical one counts.
-fn count_unit(tables: &Tables, layer: Layer, unit: Unit) -> Result<Counts, FileError> {
-    let mut counts = Counts::new();
-    for record in tables.records(layer, unit)?.unwrap_or_default() {
-        for (_, value) in record.positions(layer, unit).filter(|(position, _)| position.canonical() == *position) {
-            *counts.entry(value).or_default() += 1;
-        }
-    }
-    Ok(counts)
 }

@@ -147,7 +147,9 @@ impl Stoppable<'_> {
 
     /// [`Engine::moves_of_each`], unless it is stopped.
     pub fn moves_of_each(self, positions: &[Position]) -> Result<Vec<Vec<MoveValue>>, Error> {
-        self.for_each(positions, Vec::new(), |position| self.moves(position))
+        self.for_each_run(positions, Vec::new(), |moves, run| {
+            moves.iter_mut().zip(run).try_for_each(|(moves, position)| self.moves(position).map(|found| *moves = found))
+        })
     }
 
     /// [`Engine::analyze`], unless it is stopped.

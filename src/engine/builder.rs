@@ -5,7 +5,7 @@ use std::{fmt, path::PathBuf, sync::Arc};
 use super::Engine;
 use crate::{
     search::Solver,
-    storage::{Container, Contents, FileError, Kind},
+    storage::{Access, Container, Contents, FileError, Kind},
     table::Tables,
 };
 
@@ -24,6 +24,7 @@ pub struct EngineBuilder {
     folders: Vec<PathBuf>,
     in_memory: Vec<(PathBuf, Arc<[u8]>)>,
     built_in: bool,
+    access: Access,
     memo_bytes: usize,
 }
 
@@ -35,7 +36,13 @@ impl Engine {
 
     /// Starts an engine with other tables.
     pub fn builder() -> EngineBuilder {
-        EngineBuilder { folders: Vec::new(), in_memory: Vec::new(), built_in: true, memo_bytes: MEMO_BYTES }
+        EngineBuilder {
+            folders: Vec::new(),
+            in_memory: Vec::new(),
+            built_in: true,
+            access: Access::Scattered,
+            memo_bytes: MEMO_BYTES,
+        }
     }
 }
 
@@ -66,6 +73,15 @@ impl EngineBuilder {
         self
     }
 
+    /// Whether to probe the tables of folders through memory maps, which is several times as fast as plain reads.
+    ///
+    /// On Unix, a mapped file that is cut short would end the process. So the first map installs a handler for SIGBUS,
+    /// for good, which turns that into an error and leaves any other fault to the handler before it. Leave this off, as
+    /// it is by default, in a program that installs a handler of its own later.
+    pub fn map_tables(self, is_mapped: bool) -> EngineBuilder {
+        EngineBuilder { access: if is_mapped { Access::Mapped } else { Access::Scattered }, ..self }
+    }
+
     /// Whether to use the tables that ship inside the library, which is the default.
     pub fn built_in_tables(self, built_in: bool) -> EngineBuilder {
         EngineBuilder { built_in, ..self }
@@ -83,7 +99,7 @@ impl EngineBuilder {
     /// # Errors
     /// If a folder cannot be read or has no tables, or a table is damaged.
     pub fn open(self) -> Result<Engine, FileError> {
-        let mut tables = Tables::open(&self.folders, self.built_in)?;
+        let mut tables = Tables::open_for(self.access, &self.folders, self.built_in)?;
         for (name, bytes) in self.in_memory {
             tables.add(Container::new(Kind::Table, &name, Contents::Owned(bytes))?);
         }
@@ -97,6 +113,7 @@ impl fmt::Debug for EngineBuilder {
             .field("folders", &self.folders)
             .field("in_memory", &self.in_memory.iter().map(|(name, _)| name).collect::<Vec<_>>())
             .field("built_in", &self.built_in)
+            .field("access", &self.access)
             .field("memo_bytes", &self.memo_bytes)
             .finish()
     }

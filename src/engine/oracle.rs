@@ -113,23 +113,26 @@ impl Stoppable<'_> {
 
     /// [`Engine::values`], unless it is stopped.
     pub fn values(self, positions: &[Position]) -> Result<Vec<Value>, Error> {
-        self.for_each(positions, Value::Draw, |position| self.value(position))
+        self.for_each_run(positions, Value::Draw, |values, run| {
+            let probed = self.engine.tables().probe_all(run, |position| position.status() == Status::Ongoing)?;
+            for ((value, position), probed) in values.iter_mut().zip(run).zip(probed) {
+                *value = probed.map_or_else(|| self.value(position), Ok)?;
+            }
+            Ok(())
+        })
     }
 
-    /// An answer for each position, on all threads. Each replaces a copy of `blank`, so no run allocates.
-    pub(super) fn for_each<T: Clone + Send>(
+    /// An answer for each position, a run of them at a time on all threads. Each replaces a copy of `blank`.
+    pub(super) fn for_each_run<T: Clone + Send>(
         self,
         positions: &[Position],
         blank: T,
-        answer: impl Fn(&Position) -> Result<T, Error> + Sync,
+        answer: impl Fn(&mut [T], &[Position]) -> Result<(), Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         let mut answers = vec![blank; positions.len()];
         let fill = |(answers, positions): (&mut [T], &[Position])| {
             self.stop.check()?;
-            answers
-                .iter_mut()
-                .zip(positions)
-                .try_for_each(|(slot, position)| answer(position).map(|found| *slot = found))
+            answer(answers, positions)
         };
         // Shorter runs keep every thread busy in a small batch.
         let run = (positions.len() / (RUN * self.engine.threads())).clamp(1, RUN);

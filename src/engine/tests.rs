@@ -7,10 +7,10 @@ use crate::{
     agents::{AgentKind, Limits},
     error::Error,
     game::{Game, Move, Position, Rules, Status, Value},
-    storage::{ContainerWriter, FileErrorKind, Kind},
+    storage::FileErrorKind,
     symmetry::Layer,
-    table::{Record, Row, encode_block},
-    testing::{any_game, cases},
+    table::{Record, Row},
+    testing::{any_game, cases, write_table},
 };
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::new);
@@ -62,13 +62,9 @@ fn wins_rank_fastest_first_and_losses_slowest_first() {
 /// Writes a table that is sound in every byte, but gives each position of a layer the same value.
 fn forge_table(path: &std::path::Path, layer: Layer, value: Value) {
     let row = (0..layer.row_length()).fold(Row::default(), |row, index| row.with_value(index, value));
-    let mut writer = ContainerWriter::create(Kind::Table, layer, path).unwrap();
-    for unit in layer.units() {
-        let records: Vec<_> =
-            unit.arrangements(layer.rules).into_iter().map(|arrangement| Record { arrangement, row }).collect();
-        writer.push(&[unit], records.len() as u32, &encode_block(layer, &[(unit, records)]).unwrap()).unwrap();
-    }
-    writer.commit().unwrap();
+    let records = |boards: Vec<u64>| boards.into_iter().map(|arrangement| Record { arrangement, row }).collect();
+    let units: Vec<_> = layer.units().into_iter().map(|unit| (unit, records(unit.arrangements(layer.rules)))).collect();
+    write_table(path, layer, &units);
 }
 
 #[test]

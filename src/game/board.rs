@@ -76,7 +76,13 @@ impl Board {
     /// The unplaced pieces that complete a line somewhere.
     #[inline]
     pub fn winning_pieces(self, rules: Rules) -> PieceSet {
-        PieceSet::having(self.traits_of_lines(rules, 1)) & self.left()
+        PieceSet::having(self.winning_traits(rules)) & self.left()
+    }
+
+    /// The traits that complete a line somewhere.
+    #[inline]
+    pub fn winning_traits(self, rules: Rules) -> u8 {
+        self.traits_of_lines(rules, 1)
     }
 
     /// The union of [`Board::shared`] over the lines with this many empty squares, taking parallel lines together.

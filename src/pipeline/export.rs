@@ -1,62 +1,147 @@
 //! Databases to shards. Each database is a sorted run of whole units, so the merge goes unit by unit.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, VecDeque},
     path::{Path, PathBuf},
 };
 
-use super::{Coverage, JobError, Part, Shards, publish::Publisher, shard::mixed_rules, store::Store};
+use super::{
+    Coverage, JobError, Ledger, Part, Shards,
+    database::{Marker, Markers, Store},
+    publish::{Publisher, SectionWriter, SizedUnit},
+    shard::mixed_rules,
+};
 use crate::{
-    storage::{Cause, FileError, Kind},
+    storage::{Cause, FileError, Kind, Lock},
     symmetry::{Layer, Unit},
 };
 
-/// The open files of all the databases together stay well under the usual limit of 1,024.
+/// Each open database takes memory, so any further ones are opened again for each unit.
+const OPEN_DATABASES: usize = 32;
+/// The open files of those databases together stay well under the usual limit of 1,024.
 const OPEN_FILES: usize = 400;
 
-/// Merges a part of every depth of the databases, or of one, into shards. There must be at least one database.
-pub(crate) fn export(
-    databases: &[PathBuf],
-    out: &Path,
-    depth: Option<u8>,
-    part: Part,
-) -> Result<Vec<Coverage>, JobError> {
-    // RocksDB keeps some files of each database open whatever it is told, so hundreds need more. If the system says
-    // no, the open that fails will say so.
-    rlimit::increase_nofile_limit(OPEN_FILES as u64 + 32 * databases.len() as u64).ok();
-    let stores = databases.iter().map(|folder| Store::read(folder, OPEN_FILES / databases.len()));
-    let stores = stores.collect::<Result<Vec<_>, _>>()?;
-    let (first, rules) = (&stores[0], stores[0].ledger.rules);
-    if let Some(other) = stores.iter().find(|store| store.ledger.rules != rules) {
-        return Err(mixed_rules(other.folder(), other.ledger.rules, first.folder(), rules).into());
-    }
-    let mut depths: BTreeSet<u8> = stores.iter().flat_map(|store| store.ledger.depths()).collect();
-    depths.retain(|&found| depth.is_none_or(|depth| depth == found));
-    if depths.is_empty() {
-        let what = depth.map_or("anything".into(), |depth| format!("depth {depth}"));
-        return Err(Cause::Other(format!("no database has begun to solve {what}")).at(first.folder()).into());
+/// An `export-shards` command.
+pub(crate) struct Export<'a> {
+    /// At least one.
+    pub databases: &'a [PathBuf],
+    pub out: &'a Path,
+    /// Otherwise, every depth that the databases have.
+    pub depth: Option<u8>,
+    pub part: Part,
+    /// Whether to read through the shards that are there already. `index` will do so too.
+    pub checks_existing: bool,
+}
+
+/// For each unit: the first database that has it, and its marker there.
+type Origins = BTreeMap<Unit, (usize, Marker)>;
+
+impl Export<'_> {
+    pub fn run(&self) -> Result<Vec<Coverage>, JobError> {
+        // Each database is held by a lock. If the system allows no more, the open that fails will say so.
+        rlimit::increase_nofile_limit((4 * OPEN_FILES + self.databases.len()) as u64).ok();
+        let _locks = self.databases.iter().map(|folder| Lock::shared(folder)).collect::<Result<Vec<_>, _>>()?;
+        let (first, mut open, mut layers) = (&self.databases[0], Vec::new(), BTreeMap::<Layer, Origins>::new());
+        let rules = Ledger::read(first)?.rules;
+        for index in 0..self.databases.len() {
+            let store = self.open(index)?;
+            if store.ledger.rules != rules {
+                return Err(mixed_rules(store.folder(), store.ledger.rules, first, rules).into());
+            }
+            for depth in
+                store.ledger.depths().into_iter().filter(|&found| self.depth.is_none_or(|depth| depth == found))
+            {
+                let layer = Layer { rules, depth };
+                self.merge(layer, index, store.all_markers(layer)?, layers.entry(layer).or_default())?;
+            }
+            open.extend((index < OPEN_DATABASES).then_some(store));
+        }
+        if layers.is_empty() {
+            let what = self.depth.map_or("anything".into(), |depth| format!("depth {depth}"));
+            return Err(Cause::Other(format!("no database has begun to solve {what}")).at(first).into());
+        }
+
+        let publisher = Publisher::open(Kind::Shard, self.out)?;
+        let existing = Shards::open_any(self.out)?;
+        let publish = |(&layer, origins): (&Layer, &Origins)| {
+            existing.check_rules(layer, first)?;
+            for (&unit, &(index, marker)) in origins {
+                existing.check_agrees(layer, unit, marker.checksum, &self.databases[index])?;
+            }
+            let units: Vec<SizedUnit> = origins.iter().map(|(&unit, (_, marker))| (unit, marker.boards)).collect();
+            publisher.publish(
+                layer,
+                &units,
+                &Sections { export: self, open: &open, layer, origins },
+                self.checks_existing,
+            )
+        };
+        layers.iter().map(publish).collect()
     }
 
-    let publisher = Publisher::open(Kind::Shard, out)?;
-    let existing = Shards::open_any(out)?;
-    let mut coverage = Vec::new();
-    for layer in depths.into_iter().map(|depth| Layer { rules, depth }) {
-        existing.check_rules(layer, first.folder())?;
-        let mut sources = BTreeMap::new();
-        for store in &stores {
-            for (unit, marker) in store.units(layer)?.into_iter().filter(|&(unit, _)| part.holds(unit)) {
-                existing.check_agrees(layer, unit, marker.checksum, store.folder())?;
-                let (earlier, earlier_marker) = *sources.entry(unit).or_insert((store, marker));
-                if earlier_marker != marker {
-                    return Err(FileError::conflict(store.folder(), earlier.folder(), layer, unit).into());
-                }
+    fn open(&self, index: usize) -> Result<Store, JobError> {
+        Store::read(&self.databases[index], OPEN_FILES / self.databases.len().min(OPEN_DATABASES))
+    }
+
+    fn merge(&self, layer: Layer, index: usize, markers: Markers, origins: &mut Origins) -> Result<(), FileError> {
+        for (unit, marker) in markers.into_iter().filter(|&(unit, _)| self.part.holds(unit)) {
+            let (earlier, earlier_marker) = *origins.entry(unit).or_insert((index, marker));
+            if earlier_marker != marker {
+                return Err(FileError::conflict(&self.databases[index], &self.databases[earlier], layer, unit));
             }
         }
-        let units: Vec<_> = sources.iter().map(|(&unit, (_, marker))| (unit, marker.boards)).collect();
-        coverage.push(publisher.publish(layer, &units, |units: &[Unit]| {
-            let (store, marker) = sources[&units[0]];
-            store.shard_section(layer, units[0], marker)
-        })?);
+        Ok(())
     }
-    Ok(coverage)
+}
+
+struct Sections<'a> {
+    export: &'a Export<'a>,
+    open: &'a [Store],
+    layer: Layer,
+    origins: &'a Origins,
+}
+
+impl SectionWriter for Sections<'_> {
+    type Shared = ();
+
+    fn begin_file(&self, _units: &[SizedUnit]) -> Result<((), Option<Vec<u8>>), JobError> {
+        Ok(((), None))
+    }
+
+    fn section(&self, (): &(), units: &[Unit]) -> Result<Vec<u8>, JobError> {
+        let (index, marker) = self.origins[&units[0]];
+        match self.open.get(index) {
+            Some(store) => store.section(self.layer, units[0], marker),
+            None => self.export.open(index)?.section(self.layer, units[0], marker),
+        }
+    }
+}
+
+/// Writes the shards of a running solve as soon as their units are in the database. So the disk works while the
+/// processors do, and reads nothing back that has left its cache.
+pub(super) struct Follower {
+    publisher: Publisher,
+    layer: Layer,
+    /// The job's units that are not in a shard yet: those that were seen to be done, and then the rest.
+    ready: Vec<SizedUnit>,
+    awaited: VecDeque<Unit>,
+}
+
+impl Follower {
+    pub fn new(store: &Store, layer: Layer, part: Part, out: &Path) -> Result<Follower, FileError> {
+        let publisher = Publisher::open(Kind::Shard, out)?;
+        Shards::open_any(out)?.check_rules(layer, store.folder())?;
+        Ok(Follower { publisher, layer, ready: Vec::new(), awaited: part.units(layer).into() })
+    }
+
+    pub fn keep_up(&mut self, store: &Store, done: &Markers) -> Result<(), JobError> {
+        while let Some((&unit, marker)) = self.awaited.front().and_then(|unit| done.get_key_value(unit)) {
+            self.ready.push((unit, marker.boards));
+            self.awaited.pop_front();
+        }
+        let section = |unit: Unit| store.section(self.layer, unit, done[&unit]);
+        let written = self.publisher.publish_full_files(self.layer, &self.ready, section)?;
+        self.ready.drain(..written);
+        Ok(())
+    }
 }

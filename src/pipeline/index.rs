@@ -1,27 +1,83 @@
-//! Shards to tables.
+//! Shards, or tables of any version, to tables.
 
 use std::path::Path;
 
-use super::{Coverage, JobError, Part, Shards, publish::Publisher};
+use rayon::prelude::*;
+
+use super::{
+    Coverage, JobError, Part, Shards, Source,
+    publish::{Publisher, SectionWriter, SizedUnit},
+    stop::unless_stopped,
+};
 use crate::{
-    storage::{At, FileError, Kind},
-    symmetry::Unit,
-    table::encode_block,
+    storage::{At, Cause, Container, Kind, Lock},
+    symmetry::{Layer, Unit},
+    table::{Census, Encoder, Tables, encode_block, take_census},
 };
 
 /// Builds tables for a part of every depth of the shards, or of one.
 pub(crate) fn index(folder: &Path, out: &Path, depth: Option<u8>, part: Part) -> Result<Vec<Coverage>, JobError> {
     let shards = Shards::open(folder)?;
-    let publisher = Publisher::open(Kind::Table, out)?;
     let layers = shards.layers().filter(|layer| depth.is_none_or(|depth| depth == layer.depth));
-    layers
-        .map(|layer| {
-            let mut units = shards.units(layer);
-            units.retain(|&(unit, _)| part.holds(unit));
-            publisher.publish(layer, &units, |units: &[Unit]| {
-                let records = units.iter().map(|&unit| Ok((unit, shards.whole_unit(layer, unit)?)));
-                encode_block(layer, &records.collect::<Result<Vec<_>, FileError>>()?).at(folder)
-            })
-        })
-        .collect()
+    let of_part = |layer| (layer, shards.units(layer).into_iter().filter(|&(unit, _)| part.holds(unit)).collect());
+    write_tables(&shards, layers.map(of_part), out)
+}
+
+/// Writes the tables of a folder again, in the current format.
+pub(crate) fn rewrite(tables: &Tables, folder: &Path, out: &Path) -> Result<Vec<Coverage>, JobError> {
+    // A file that exists counts as done, so the folder itself must not be the output.
+    let _input = Lock::shared(folder)?;
+    tables.files().try_for_each(Container::check_units)?;
+    tables.check_copies()?;
+    let sized = |layer: Layer| {
+        let units = tables.units(layer).par_iter();
+        (layer, units.map(|&unit| (unit, unit.arrangements(layer.rules).len() as u32)).collect())
+    };
+    write_tables(tables, tables.layers().into_iter().map(sized), out)
+}
+
+pub(crate) fn write_tables(
+    source: &impl Source,
+    layers: impl IntoIterator<Item = (Layer, Vec<SizedUnit>)>,
+    out: &Path,
+) -> Result<Vec<Coverage>, JobError> {
+    let publisher = Publisher::open(Kind::Table, out)?;
+    layers.into_iter().map(|(layer, units)| publisher.publish(layer, &units, &Blocks { source, layer }, true)).collect()
+}
+
+struct Blocks<'a, S> {
+    source: &'a S,
+    layer: Layer,
+}
+
+impl<S: Source> SectionWriter for Blocks<'_, S> {
+    type Shared = Encoder;
+
+    fn begin_file(&self, units: &[SizedUnit]) -> Result<(Encoder, Option<Vec<u8>>), JobError> {
+        let counted = units.par_iter().try_fold(Census::default, |mut census, &(unit, _)| {
+            unless_stopped()?;
+            take_census(self.layer, &self.source.records(self.layer, unit)?, &mut census);
+            Ok::<_, JobError>(census)
+        });
+        let encoder = Encoder::new(counted.try_reduce(Census::default, |mut all, more| {
+            more.into_iter().for_each(|(shape, count)| *all.entry(shape).or_default() += count);
+            Ok(all)
+        })?);
+        let dictionary = encoder.dictionary();
+        Ok((encoder, Some(dictionary)))
+    }
+
+    fn section(&self, encoder: &Encoder, units: &[Unit]) -> Result<Vec<u8>, JobError> {
+        let Blocks { source, layer } = *self;
+        let whole_unit = |&unit: &Unit| {
+            let records = source.records(layer, unit)?;
+            // A table that lacked a board would give an error for it, where search would answer.
+            if !records.iter().map(|record| record.arrangement).eq(unit.arrangements(layer.rules)) {
+                return Err(Cause::Corrupt("a unit has other boards than its own").at(source.path_of(layer, unit)));
+            }
+            Ok((unit, records))
+        };
+        let records = units.iter().map(whole_unit).collect::<Result<Vec<_>, _>>()?;
+        Ok(encode_block(layer, &records, encoder).at(source.path_of(layer, units[0]))?)
+    }
 }

@@ -2,12 +2,14 @@
 
 #[cfg(feature = "pipeline")]
 mod build;
-mod cut_off;
+#[cfg(feature = "pipeline")]
+mod database;
 #[cfg(feature = "pipeline")]
 mod export;
 mod index;
 #[cfg(feature = "pipeline")]
-mod ledger;
+mod memory;
+mod ordered;
 mod part;
 mod publish;
 mod referee;
@@ -15,24 +17,28 @@ mod runs;
 mod shard;
 #[cfg(feature = "pipeline")]
 mod solve;
+mod source;
 mod stop;
-#[cfg(feature = "pipeline")]
-mod store;
+mod summary;
 mod verify;
 
-pub(crate) use cut_off::CutOffTrial;
-pub(crate) use index::index;
+pub(crate) use index::{index, rewrite, write_tables};
 pub(crate) use part::Part;
 pub(crate) use publish::Coverage;
 pub(crate) use shard::Shards;
+#[cfg(any(fuzzing, test))]
+pub(crate) use shard::decode_unit;
+pub(crate) use source::Source;
 pub(crate) use stop::{JobError, stop_on_signals};
+pub(crate) use summary::{Figures, published_figures, summarise, units_unlike_published};
 pub(crate) use verify::{check_bytes, check_logic};
 #[cfg(feature = "pipeline")]
 pub(crate) use {
     build::Build,
-    export::export,
-    ledger::Ledger,
-    solve::{LEAST_MEMORY, Solve},
+    database::Ledger,
+    export::Export,
+    memory::{LEAST_MEMORY, default_memory, threads_within},
+    solve::Solve,
 };
 
 #[cfg(test)]

@@ -3,6 +3,8 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+#[cfg(feature = "pipeline")]
+use crate::symmetry::Layer;
 use crate::symmetry::Unit;
 
 /// Part `index` of `count`, from 1: the units that a fixed hash deals to it.
@@ -19,6 +21,17 @@ impl Part {
     #[cfg(any(feature = "pipeline", test))]
     pub fn all(count: u32) -> impl Iterator<Item = Part> {
         (1..=count).map(move |index| Part { index, count })
+    }
+
+    /// In ascending order.
+    #[cfg(feature = "pipeline")]
+    pub fn units(self, layer: Layer) -> Vec<Unit> {
+        layer.units().into_iter().filter(|&unit| self.holds(unit)).collect()
+    }
+
+    #[cfg(feature = "pipeline")]
+    pub fn label(self, layer: Layer) -> String {
+        if self == Part::WHOLE { layer.to_string() } else { format!("{layer}, part {self}") }
     }
 
     pub fn holds(self, unit: Unit) -> bool {

@@ -7,30 +7,45 @@ use std::{
     collections::BTreeSet,
     fmt, fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use indicatif::{HumanBytes, HumanCount};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    runs::runs,
-    stop::{JobError, unless_stopped},
-};
+use super::{ordered::in_order, runs::runs, stop::JobError};
 use crate::{
     progress::Progress,
-    storage::{At, Container, ContainerWriter, FileError, Kind, Lock, files_of, remove_temporaries},
+    storage::{Access, At, Container, ContainerWriter, FileError, Kind, Lock, files_of, remove_temporaries},
     symmetry::{Layer, Unit},
 };
 
 /// A unit and its number of boards.
-pub(super) type SizedUnit = (Unit, u32);
+pub(crate) type SizedUnit = (Unit, u32);
 
-/// The most boards in a section and in a file. A unit is never split. A file is a second or two of work.
-fn limits(kind: Kind) -> (u64, u64) {
+/// Makes the bytes of a file's sections.
+pub(super) trait SectionWriter: Sync {
+    /// What the sections of one file have in common.
+    type Shared: Send + Sync;
+
+    /// Also returns a section of no units to put first, if the file has one.
+    fn begin_file(&self, units: &[SizedUnit]) -> Result<(Self::Shared, Option<Vec<u8>>), JobError>;
+    fn section(&self, shared: &Self::Shared, units: &[Unit]) -> Result<Vec<u8>, JobError>;
+}
+
+/// In boards. A unit is never split, and a file is a second or two of work.
+struct Limits {
+    section: u64,
+    file: u64,
+    /// How far each thread may run ahead of the disk.
+    ahead: u64,
+}
+
+fn limits(kind: Kind) -> Limits {
     match kind {
-        Kind::Shard => (0, 2_000_000),
-        Kind::Table => (250_000, 8_000_000),
+        Kind::Shard => Limits { section: 0, file: 2_000_000, ahead: 2_000_000 },
+        Kind::Table => Limits { section: 250_000, file: 32_000_000, ahead: 8_000_000 },
     }
 }
 
@@ -80,44 +95,47 @@ impl Publisher {
         self.folder.join(format!("{}-d{:02}-{:016x}.{}", layer.rules, layer.depth, xxh3_64(&listed), self.kind.noun()))
     }
 
+    fn path_for(&self, layer: Layer, run: &[SizedUnit]) -> PathBuf {
+        self.path_of(layer, run.iter().map(|&(unit, _)| unit))
+    }
+
     fn files(&self, layer: Layer) -> Result<Vec<Container>, FileError> {
         let paths = files_of(self.kind, &self.folder)?;
-        let files = paths.iter().map(|path| Container::open(self.kind, path));
+        let files = paths.iter().map(|path| Container::open(self.kind, path, Access::Whole));
         files.filter(|file| !file.as_ref().is_ok_and(|file| file.layer != layer)).collect()
     }
 
-    /// Makes the folder hold `units`, and removes each of our own files that has no others. `encode` makes one section.
+    /// Makes the folder hold `units`, and removes each of our own files that has no others. The files that are there
+    /// already are read through if it `checks_existing`, and always before any is removed.
     pub fn publish(
         &self,
         layer: Layer,
         units: &[SizedUnit],
-        encode: impl Fn(&[Unit]) -> Result<Vec<u8>, FileError> + Sync,
+        sections: &impl SectionWriter,
+        checks_existing: bool,
     ) -> Result<Coverage, JobError> {
         let is_given = |unit: Unit| units.binary_search_by_key(&unit, |&(unit, _)| unit).is_ok();
         let is_replaceable =
             |file: &Container| file.path == self.path_of(layer, file.units()) && file.units().all(is_given);
         let (replaceable, kept): (Vec<_>, Vec<_>) = self.files(layer)?.into_iter().partition(is_replaceable);
         let elsewhere: BTreeSet<Unit> = kept.iter().flat_map(Container::units).collect();
-        // Whatever stands in for a new file must be sound before anything is removed.
-        kept.par_iter().filter(|file| file.units().any(is_given)).try_for_each(Container::check_sections)?;
-
-        let progress = Progress::new(format!("{}s of {layer}", self.kind.noun()), boards(units), "boards");
-        let mut plan = runs(units, limits(self.kind).1, size);
+        let mut plan = runs(units, limits(self.kind).file, size);
         plan.retain(|run| !run.iter().all(|(unit, _)| elsewhere.contains(unit)));
         // An empty part still leaves a file, so that the next step finds its input.
         plan.extend((units.is_empty() && kept.is_empty()).then_some(units));
-        let mut current = BTreeSet::new();
-        for run in plan {
-            let path = self.path_of(layer, run.iter().map(|&(unit, _)| unit));
-            match replaceable.iter().find(|file| file.path == path) {
-                Some(file) => file.check_sections()?,
-                None => self.write(layer, &path, run, &encode, &progress)?,
-            }
-            current.insert(path);
+        let planned: BTreeSet<PathBuf> = plan.iter().map(|run| self.path_for(layer, run)).collect();
+        let (done, replaced): (Vec<_>, Vec<_>) = replaceable.into_iter().partition(|file| planned.contains(&file.path));
+        if checks_existing || !replaced.is_empty() {
+            let standing_in = kept.par_iter().filter(|file| file.units().any(is_given));
+            standing_in.chain(&done).try_for_each(Container::check_sections)?;
         }
-        for file in replaceable.into_iter().filter(|file| !current.contains(&file.path)) {
-            fs::remove_file(&file.path).at(&file.path)?;
-        }
+
+        let done: BTreeSet<PathBuf> = done.into_iter().map(|file| file.path).collect();
+        plan.retain(|run| !done.contains(&self.path_for(layer, run)));
+        let progress = Progress::new(format!("{}s of {layer}", self.kind.noun()), boards(units), "boards");
+        let progress = progress.resumed(boards(units) - plan.iter().map(|run| boards(run)).sum::<u64>());
+        self.write(layer, &plan, sections, &progress)?;
+        replaced.iter().try_for_each(|file| fs::remove_file(&file.path).at(&file.path))?;
 
         let files = self.files(layer)?;
         let units = files.iter().flat_map(Container::units).collect::<BTreeSet<_>>().len();
@@ -126,27 +144,72 @@ impl Publisher {
         Ok(Coverage { layer, units, boards, files: files.len(), bytes: files.iter().map(Container::size).sum() })
     }
 
-    fn write(
+    /// Writes one file for each run. The threads go on from one file's sections to the next one's.
+    fn write<W: SectionWriter>(
         &self,
         layer: Layer,
-        path: &Path,
-        units: &[SizedUnit],
-        encode: &(impl Fn(&[Unit]) -> Result<Vec<u8>, FileError> + Sync),
+        plan: &[&[SizedUnit]],
+        sections: &W,
         progress: &Progress,
     ) -> Result<(), JobError> {
-        let section = |run: &[SizedUnit]| {
-            unless_stopped()?;
-            let units: Vec<Unit> = run.iter().map(|&(unit, _)| unit).collect();
-            let bytes = encode(&units)?;
-            progress.advance(boards(run));
-            Ok((units, boards(run) as u32, bytes))
-        };
-        let sections = runs(units, limits(self.kind).0, size).into_par_iter().with_max_len(1).map(section);
-        let sections: Vec<_> = sections.collect::<Result<_, JobError>>()?;
-        let mut writer = ContainerWriter::create(self.kind, layer, path)?;
-        for (units, boards, bytes) in sections {
-            writer.push(&units, boards, &bytes)?;
+        enum Step<'a, S> {
+            Begin(&'a [SizedUnit], Option<Vec<u8>>),
+            Encode(Arc<S>, &'a [SizedUnit]),
+            Push(Vec<Unit>, u64, Vec<u8>),
+            Commit,
         }
-        Ok(writer.commit()?)
+        let steps_of = |&run| match sections.begin_file(run) {
+            Ok((shared, first)) => {
+                let shared = Arc::new(shared);
+                let encode = |units| Ok((boards(units), Step::Encode(Arc::clone(&shared), units)));
+                let middle = runs(run, limits(self.kind).section, size).into_iter().map(encode);
+                [Ok((0, Step::Begin(run, first)))].into_iter().chain(middle).chain([Ok((0, Step::Commit))]).collect()
+            }
+            Err(error) => vec![Err(error)],
+        };
+        let work = |step| match step {
+            Step::Encode(shared, run) => {
+                let units: Vec<Unit> = run.iter().map(|&(unit, _)| unit).collect();
+                let bytes = sections.section(&shared, &units)?;
+                progress.advance(boards(run));
+                Ok(Step::Push(units, boards(run), bytes))
+            }
+            other => Ok(other),
+        };
+        let mut file = None;
+        in_order(plan.iter().flat_map(steps_of), limits(self.kind).ahead, work, |step| {
+            Ok(match step {
+                Some(Step::Begin(run, first)) => {
+                    let file = file.insert(ContainerWriter::create(self.kind, layer, &self.path_for(layer, run))?);
+                    first.map_or(Ok(()), |bytes| file.push(&[], 0, bytes))
+                }
+                Some(Step::Push(units, boards, bytes)) => {
+                    file.as_mut().map_or(Ok(()), |file| file.push(&units, boards as u32, bytes))
+                }
+                Some(Step::Commit) => file.take().map_or(Ok(()), ContainerWriter::commit),
+                Some(Step::Encode(..)) | None => Ok(()),
+            }?)
+        })
+    }
+
+    /// For shards, while more units are to follow these: writes, on this thread, each file of [`Publisher::publish`]
+    /// that no later unit could join. Returns how many units those have.
+    #[cfg(feature = "pipeline")]
+    pub fn publish_full_files(
+        &self,
+        layer: Layer,
+        units: &[SizedUnit],
+        section: impl Fn(Unit) -> Result<Vec<u8>, JobError>,
+    ) -> Result<usize, JobError> {
+        let mut full = runs(units, limits(self.kind).file, size);
+        full.pop();
+        for (run, path) in full.iter().map(|&run| (run, self.path_for(layer, run))).filter(|(_, path)| !path.exists()) {
+            let mut file = ContainerWriter::create(self.kind, layer, &path)?;
+            for &(unit, boards) in run {
+                file.push(&[unit], boards, section(unit)?)?;
+            }
+            file.commit()?;
+        }
+        Ok(full.iter().map(|run| run.len()).sum())
     }
 }

@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, path::Path};
 
 use binout::{Serializer, VByte};
 
+use super::Source;
 use crate::{
     game::{Piece, PieceSet, Rules},
-    storage::{At, Cause, Container, FileError, Kind, Section, files_of},
+    storage::{Access, At, Cause, Container, FileError, Kind, Section, files_of},
     symmetry::{Layer, Unit},
     table::{Record, Row},
 };
@@ -16,24 +17,24 @@ pub(super) fn row_bytes(layer: Layer) -> usize {
     layer.row_length().div_ceil(2)
 }
 
-/// The inverse of writing the first [`row_bytes`] of a row.
-pub(super) fn read_row(bytes: &[u8]) -> Row {
-    Row(bytes.iter().rev().fold(0, |row, &byte| row << 8 | u64::from(byte)))
-}
-
-/// Each record is the step from the arrangement before, then the row.
+/// Each record is the step from the arrangement before, as a varint, and then the row.
 pub(super) fn encode_unit(layer: Layer, records: &[Record]) -> Vec<u8> {
-    let (mut bytes, mut previous) = (Vec::with_capacity(records.len() * 7), 0);
+    let (mut bytes, mut previous, spare) =
+        (Vec::with_capacity(records.len() * (row_bytes(layer) + 2) + 8), 0, 8 - row_bytes(layer));
     for record in records {
         VByte::write(&mut bytes, record.arrangement.wrapping_sub(previous)).expect("a Vec takes every write");
-        bytes.extend(&record.row.0.to_le_bytes()[..row_bytes(layer)]);
+        // Copying a fixed length and taking some back is far quicker than copying a varying one.
+        bytes.extend(record.row.0.to_le_bytes());
+        bytes.truncate(bytes.len() - spare);
         previous = record.arrangement;
     }
     bytes
 }
 
-fn decode_unit(layer: Layer, unit: Unit, boards: u32, mut bytes: &[u8]) -> Option<Vec<Record>> {
+/// `None` unless there are that many records, in ascending order, each an arrangement of the unit's pieces.
+pub(crate) fn decode_unit(layer: Layer, unit: Unit, boards: u32, mut bytes: &[u8]) -> Option<Vec<Record>> {
     let (mut records, mut arrangement) = (Vec::with_capacity(bytes.len().min(boards as usize)), 0u64);
+    let row_mask = u64::MAX >> (64 - 8 * row_bytes(layer));
     while !bytes.is_empty() {
         let step: u64 = VByte::read(&mut bytes).ok().filter(|&step| step > 0 || records.is_empty())?;
         arrangement = arrangement.checked_add(step)?;
@@ -41,7 +42,12 @@ fn decode_unit(layer: Layer, unit: Unit, boards: u32, mut bytes: &[u8]) -> Optio
         if pieces != unit.pieces || arrangement >> (4 * layer.placed()) != 0 {
             return None;
         }
-        records.push(Record { arrangement, row: read_row(bytes.split_off(..row_bytes(layer))?) });
+        let row = match bytes.first_chunk() {
+            Some(&eight) => u64::from_le_bytes(eight),
+            None => bytes.iter().rev().fold(0, |row, &byte| row << 8 | u64::from(byte)),
+        };
+        bytes = bytes.get(row_bytes(layer)..)?;
+        records.push(Record { arrangement, row: Row(row & row_mask) });
     }
     (records.len() == boards as usize).then_some(records)
 }
@@ -59,7 +65,7 @@ impl Shards {
     pub fn open(folder: &Path) -> Result<Shards, FileError> {
         let shards = Shards::open_any(folder)?;
         if shards.files.is_empty() {
-            return Err(Cause::Other("there are no .shard files in this folder".into()).at(folder));
+            return Err(Cause::Missing("shard").at(folder));
         }
         Ok(shards)
     }
@@ -67,7 +73,7 @@ impl Shards {
     pub(super) fn open_any(folder: &Path) -> Result<Shards, FileError> {
         let mut shards = Shards::default();
         for path in files_of(Kind::Shard, folder)? {
-            let file = Container::open(Kind::Shard, &path)?;
+            let file = Container::open(Kind::Shard, &path, Access::Whole)?;
             file.check_units()?;
             shards.check_rules(file.layer, &path)?;
             shards.places.entry(file.layer).or_default();
@@ -109,25 +115,28 @@ impl Shards {
         self.places.keys().copied()
     }
 
-    /// The units of one of [`Shards::layers`] in ascending order, each with its number of boards.
+    /// The units of a layer in ascending order, each with its number of boards.
     pub fn units(&self, layer: Layer) -> Vec<(Unit, u32)> {
-        self.places[&layer].iter().map(|(&unit, &place)| (unit, self.section(place).boards)).collect()
+        self.places
+            .get(&layer)
+            .into_iter()
+            .flatten()
+            .map(|(&unit, &place)| (unit, self.section(place).boards))
+            .collect()
     }
+}
 
-    /// The records of one of [`Shards::units`].
-    pub fn records(&self, layer: Layer, unit: Unit) -> Result<Vec<Record>, FileError> {
+/// For one of [`Shards::units`].
+impl Source for Shards {
+    fn records(&self, layer: Layer, unit: Unit) -> Result<Vec<Record>, FileError> {
         let place = self.places[&layer][&unit];
         let file = &self.files[place.0];
-        let records = decode_unit(layer, unit, self.section(place).boards, file.read(place.1)?);
+        let records = decode_unit(layer, unit, self.section(place).boards, &file.read(place.1)?);
         records.ok_or(Cause::Corrupt("a unit's records are malformed")).at(&file.path)
     }
 
-    /// [`Shards::records`], checked to be the unit's very boards: a table would answer for a missing one all the same.
-    pub(super) fn whole_unit(&self, layer: Layer, unit: Unit) -> Result<Vec<Record>, FileError> {
-        let records = self.records(layer, unit)?;
-        let is_whole = records.iter().map(|record| record.arrangement).eq(unit.arrangements(layer.rules));
-        let path = &self.files[self.places[&layer][&unit].0].path;
-        is_whole.then_some(records).ok_or(Cause::Corrupt("a unit has other boards than its own")).at(path)
+    fn path_of(&self, layer: Layer, unit: Unit) -> &Path {
+        &self.files[self.places[&layer][&unit].0].path
     }
 }
 

@@ -19,6 +19,13 @@ use crate::storage::FileError;
 pub(crate) enum JobError {
     #[error(transparent)]
     File(#[from] FileError),
+    /// A database is at fault, in a way that a repair mends.
+    #[cfg(feature = "pipeline")]
+    #[error(
+        "{0}\nThe database is damaged. Run the same `build` again, or `quartobase solve --repair` with this --db: either \
+         keeps all that can still be read, and solves the rest again."
+    )]
+    Damaged(FileError),
     #[error("stopped by a signal; finished work is kept, and the same command goes on from here")]
     Stopped,
 }

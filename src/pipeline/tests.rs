@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{CutOffTrial, Part, Shards, check_bytes, check_logic, index, shard::encode_unit};
+use super::{Part, Shards, check_bytes, check_logic, index, shard::encode_unit, summarise, units_unlike_published};
 use crate::{
     game::Rules,
     search::Solver,
-    storage::{Container, ContainerWriter, Kind, reseal},
+    storage::{ContainerWriter, Kind},
     symmetry::{Layer, Unit},
-    table::{Record, Row, Tables, encode_block},
-    testing::mutants,
+    table::{Record, Row, Tables},
+    testing::write_table,
 };
 
 const LAYER: Layer = Layer { rules: Rules::Classic, depth: 10 };
@@ -25,14 +25,14 @@ fn solved(layer: Layer, boards: usize) -> (Unit, Vec<Record>) {
     (unit, Solver::new(Tables::default(), 1 << 20).solve(layer, unit, &arrangements).unwrap())
 }
 
-fn write(kind: Kind, layer: Layer, folder: &Path, name: &str, (unit, records): &(Unit, Vec<Record>)) -> PathBuf {
-    let path = folder.join(name).with_extension(kind.noun());
-    let bytes = match kind {
-        Kind::Shard => encode_unit(layer, records),
-        Kind::Table => encode_block(layer, &[(*unit, records.clone())]).unwrap(),
-    };
+fn write(kind: Kind, layer: Layer, folder: &Path, name: &str, solved: &(Unit, Vec<Record>)) -> PathBuf {
+    let (path, (unit, records)) = (folder.join(name).with_extension(kind.noun()), solved);
+    if kind == Kind::Table {
+        write_table(&path, layer, std::slice::from_ref(solved));
+        return path;
+    }
     let mut writer = ContainerWriter::create(kind, layer, &path).unwrap();
-    writer.push(&[*unit], records.len() as u32, &bytes).unwrap();
+    writer.push(&[*unit], records.len() as u32, encode_unit(layer, records)).unwrap();
     writer.commit().unwrap();
     path
 }
@@ -47,18 +47,31 @@ fn falsified(layer: Layer, (unit, mut records): (Unit, Vec<Record>)) -> (Unit, V
 }
 
 #[test]
-#[cfg(feature = "pipeline")]
-fn tables_past_their_memory_forget_their_blocks_and_still_answer() {
-    let (folder, solved) = (TempDir::new().unwrap(), solved(LAYER, usize::MAX));
-    write(Kind::Table, LAYER, folder.path(), "only", &solved);
-    let mut tables = Tables::open(&[folder.path().into()], false).unwrap();
-    for _ in 0..2 {
-        assert_eq!(tables.records(LAYER, solved.0).unwrap().as_ref(), Some(&solved.1));
-        let memory = tables.memory();
-        tables.trim(memory);
-        assert!(memory > 0 && tables.memory() == memory);
-        tables.trim(memory - 1);
-        assert_eq!(tables.memory(), 0);
+fn one_wrong_value_differs_from_the_published_solution() {
+    let (folder, truth) = (TempDir::new().unwrap(), solved(LAYER, usize::MAX));
+    let unlike = |unit: &(Unit, Vec<Record>)| {
+        write(Kind::Table, LAYER, folder.path(), "only", unit);
+        units_unlike_published(&Tables::open(&[folder.path().into()], false).unwrap(), LAYER).unwrap()
+    };
+    assert_eq!(unlike(&truth), Some(vec![]));
+    assert_eq!(unlike(&falsified(LAYER, truth.clone())), Some(vec![truth.0]));
+}
+
+#[test]
+fn figures_count_each_class_of_positions_once() {
+    let tables = Tables::open(&[], true).unwrap();
+    for layer in Rules::ALL.into_iter().flat_map(|rules| (0..=5).map(move |depth| Layer { rules, depth })) {
+        let mut expected = std::collections::BTreeMap::new();
+        for unit in layer.units() {
+            for record in tables.scanner().records(layer, unit).unwrap().unwrap() {
+                for (_, value) in
+                    record.positions(layer, unit).filter(|(position, _)| position.canonical() == *position)
+                {
+                    *expected.entry(value).or_insert(0) += 1;
+                }
+            }
+        }
+        assert_eq!(summarise(&tables, layer).unwrap().0.values(), expected.into_iter().rev().collect::<Vec<_>>());
     }
 }
 
@@ -75,16 +88,6 @@ fn verify_finds_one_wrong_value() {
         assert_eq!(check(&truth, 20), Ok(()));
         assert!(check(&falsified(layer, truth), usize::MAX).unwrap_err().contains("only.table: wrong value"));
     }
-}
-
-#[test]
-fn depth_9_comes_out_the_same_from_the_tables_of_its_children() {
-    let units = Layer { depth: 9, ..LAYER }.units().into_iter().rev();
-    let unit = units
-        .filter(|unit| unit.estimated_boards(LAYER.rules) >= 200)
-        .min_by_key(|unit| unit.estimated_boards(LAYER.rules));
-    let trial = CutOffTrial::run(LAYER.rules, unit.unwrap(), TempDir::new().unwrap().path()).unwrap();
-    assert!(trial.boards > 100 && trial.child_units > 0);
 }
 
 #[test]
@@ -121,65 +124,29 @@ fn a_shard_that_lacks_boards_makes_no_table() {
 #[cfg(feature = "pipeline")]
 #[test]
 fn databases_that_disagree_are_refused() {
-    use super::{export, ledger::Job, store::Store};
+    use super::{
+        Export,
+        database::{Job, Solved, Store},
+    };
 
     let (folder, truth) = (TempDir::new().unwrap(), solved(LAYER, 100));
     let database = |name: &str, unit: (Unit, Vec<Record>)| {
+        std::fs::create_dir(folder.path().join(name)).unwrap();
         let mut store = Store::write(&folder.path().join(name), None).unwrap();
         store.ledger.begin(Job { depth: LAYER.depth, part: Part::WHOLE });
         store.ledger.write(store.folder()).unwrap();
-        store.commit(LAYER, &[unit]).unwrap();
+        store.commit(LAYER, &[Solved::new(LAYER, unit.0, &unit.1)]).unwrap();
         store.folder().to_owned()
     };
     let (databases, out) =
         ([database("a", truth.clone()), database("b", falsified(LAYER, truth))], folder.path().join("out"));
-    let refusal =
-        |databases: &[PathBuf]| export(databases, &out, None, Part::WHOLE).err().map(|error| error.to_string());
+    let refusal = |databases: &[PathBuf]| {
+        Export { databases, out: &out, depth: None, part: Part::WHOLE, checks_existing: true }
+            .run()
+            .err()
+            .map(|error| error.to_string())
+    };
     assert!(refusal(&databases).unwrap().contains("b: conflicting values"));
     assert_eq!(refusal(&databases[..1]), None);
     assert!(refusal(&databases[1..]).unwrap().contains("b: conflicting values"));
-}
-
-/// Runs `read` on mutants of a valid file whose checksums are mended, and expects some to pass and some to fail.
-fn fuzz_file(path: &Path, read: impl Fn() -> Option<()>) {
-    assert_eq!(read(), Some(()));
-    let (valid, mut outcomes) = (std::fs::read(path).unwrap(), [0; 2]);
-    for mutant in mutants(&valid) {
-        std::fs::write(path, reseal(mutant, &valid)).unwrap();
-        outcomes[usize::from(read().is_some())] += 1;
-    }
-    assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
-}
-
-#[test]
-fn fuzz_shards() {
-    let folder = TempDir::new().unwrap();
-    fuzz_file(&write(Kind::Shard, LAYER, folder.path(), "only", &solved(LAYER, 12)), || {
-        let shards = Shards::open(folder.path()).ok()?;
-        let layer = shards.layers().next()?;
-        shards.units(layer).into_iter().try_for_each(|(unit, _)| {
-            let records = shards.records(layer, unit).ok()?;
-            records
-                .iter()
-                .flat_map(|record| record.positions(layer, unit))
-                .for_each(|entry| drop(format!("{entry:?}")));
-            encode_block(layer, &[(unit, records)]).ok().map(drop)
-        })
-    });
-}
-
-#[test]
-fn fuzz_tables() {
-    // The small block is mostly structure; the large one has bumped keys and long codes.
-    for boards in [10, 2000] {
-        let (folder, truth) = (TempDir::new().unwrap(), solved(LAYER, boards));
-        let arrangements: Vec<u64> = truth.1.iter().map(|record| record.arrangement).collect();
-        let path = write(Kind::Table, LAYER, folder.path(), "only", &truth);
-        fuzz_file(&path, || {
-            let mut tables = Tables::default();
-            tables.add(Container::open(Kind::Table, &path).ok()?);
-            check_bytes(&tables).ok()?;
-            tables.records_of(LAYER, truth.0, &arrangements).ok()?.map(drop)
-        });
-    }
 }

@@ -57,7 +57,7 @@ impl fmt::Display for Checked {
 /// Checks `sample` boards of a layer. Without it: every board of a shallow depth that can be derived, or else 100.
 pub(crate) fn check_logic(tables: &Tables, layer: Layer, sample: Option<usize>) -> Result<Checked, FileError> {
     let below = layer.below();
-    let is_derivable = layer.depth <= DERIVED_DEPTH && tables.units(below).len() == below.unit_count();
+    let is_derivable = layer.depth <= DERIVED_DEPTH && tables.is_complete(below);
     let sample = sample.unwrap_or(if is_derivable { usize::MAX } else { DEFAULT_SAMPLE });
     // Seeded, so that a failure can be shown again. The solver has no tables, so nothing is checked against itself.
     let mut random = ChaCha8Rng::seed_from_u64(0);
@@ -73,7 +73,7 @@ pub(crate) fn check_logic(tables: &Tables, layer: Layer, sample: Option<usize>) 
         let share = (sample - checked.boards as usize).div_ceil(units.len() - index);
         let arrangements = unit.arrangements(layer.rules);
         let chosen: Vec<u64> = arrangements.sample(&mut random, share.min(arrangements.len())).copied().collect();
-        let records = tables.records_of(layer, unit, &chosen)?.unwrap_or_default();
+        let records = tables.scanner().records_of(layer, unit, &chosen)?.unwrap_or_default();
         let entries = records.par_iter().flat_map_iter(|record| record.positions(layer, unit)).collect::<Vec<_>>();
         let judged = entries.into_par_iter().map(|(position, stored)| judge.check(unit, position, stored));
         checked = checked.plus(judged.try_reduce(Checked::default, |a, b| Ok(a.plus(b)))?);

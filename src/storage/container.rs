@@ -2,22 +2,27 @@
 //! `docs/formats.md` gives every byte.
 
 use std::{
+    borrow::Cow,
     ops::Range,
     path::{Path, PathBuf},
 };
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{At, Cause, Contents, FileError, atomic::AtomicFile};
+use super::{
+    Access, At, Cause, Contents, FileError,
+    atomic::AtomicFile,
+    pages::{self, PAGE, PAGE_CONTENTS},
+};
 use crate::{
     game::Rules,
     symmetry::{Layer, Unit},
 };
 
-const VERSION: u16 = 1;
 const ENCODING: u8 = 1;
 const HEADER_BYTES: usize = 16;
 const TRAILER_BYTES: usize = 16;
+const BAD_SECTION: Cause = Cause::Corrupt("a section fails its checksum");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -34,6 +39,14 @@ impl Kind {
         }
     }
 
+    /// The one that is written. Every earlier one is read too.
+    fn version(self) -> u16 {
+        match self {
+            Kind::Shard => 1,
+            Kind::Table => 2,
+        }
+    }
+
     fn magic(self) -> &'static [u8; 8] {
         match self {
             Kind::Shard => b"QBSHARD\n",
@@ -47,30 +60,35 @@ pub(crate) struct Section {
     pub units: Vec<Unit>,
     pub boards: u32,
     pub checksum: u64,
-    bytes: Range<usize>,
+    bytes: Range<u64>,
 }
 
-/// A file whose header and directory are checked. Each section is checked when it is read.
+/// A file whose header and directory are checked. Whatever else is read from it is copied, and the copy is checked, so
+/// a file that changes while it is open gives errors and never other bytes.
 pub(crate) struct Container {
     pub path: PathBuf,
     pub layer: Layer,
+    /// Whether its sections are cut into pages, as from version 2 on.
+    pub is_paged: bool,
     pub sections: Vec<Section>,
     contents: Contents,
 }
 
 impl Container {
-    pub fn open(kind: Kind, path: &Path) -> Result<Container, FileError> {
-        Container::new(kind, path, Contents::map(path).at(path)?)
+    pub fn open(kind: Kind, path: &Path, access: Access) -> Result<Container, FileError> {
+        Container::new(kind, path, Contents::open(path, access).at(path)?)
     }
 
     pub fn new(kind: Kind, path: &Path, contents: Contents) -> Result<Container, FileError> {
-        let layer = read_header(kind, &contents).at(path)?;
-        let sections = read_directory(&contents).at(path)?;
-        Ok(Container { path: path.to_owned(), layer, sections, contents })
+        let header = contents.read(0..contents.len().min(PAGE as u64)).at(path)?;
+        let (layer, version) = read_header(kind, &header, contents.len()).at(path)?;
+        let header = header.get(..header_bytes(version)).ok_or(TRUNCATED).at(path)?;
+        let sections = read_directory(header, &contents).at(path)?;
+        Ok(Container { path: path.to_owned(), layer, is_paged: version > 1, sections, contents })
     }
 
     pub fn size(&self) -> u64 {
-        self.contents.len() as u64
+        self.contents.len()
     }
 
     pub fn boards(&self) -> u64 {
@@ -92,36 +110,79 @@ impl Container {
         (0..self.sections.len()).try_for_each(|section| self.read(section).map(drop))
     }
 
-    pub fn read(&self, section: usize) -> Result<&[u8], FileError> {
-        let bytes = self.reread(section);
-        let is_intact = xxh3_64(bytes) == self.sections[section].checksum;
-        is_intact.then_some(bytes).ok_or(Cause::Corrupt("a section fails its checksum")).at(&self.path)
+    /// A whole section, without the checksums of its pages.
+    pub fn read(&self, section: usize) -> Result<Cow<'_, [u8]>, FileError> {
+        let Section { checksum, ref bytes, .. } = self.sections[section];
+        let stored = self.contents.read(bytes.clone()).at(&self.path)?;
+        let bytes = if self.is_paged { pages::unseal_all(&stored, checksum).map(Cow::Owned) } else { Some(stored) };
+        bytes.filter(|bytes| xxh3_64(bytes) == checksum).ok_or(BAD_SECTION).at(&self.path)
     }
 
-    /// A section that has passed [`Container::read`] already.
+    /// The contents of one page of a section.
     #[inline]
-    pub fn reread(&self, section: usize) -> &[u8] {
-        &self.contents[self.sections[section].bytes.clone()]
+    pub fn read_page(
+        &self,
+        section: usize,
+        number: usize,
+        contents: &mut [u8; PAGE_CONTENTS],
+    ) -> Result<(), FileError> {
+        let Section { checksum, ref bytes, .. } = self.sections[section];
+        let start = bytes.start + number as u64 * PAGE as u64;
+        if start < bytes.end && pages::unseal(self.contents.page(start), number, checksum, contents) {
+            return Ok(());
+        }
+        Err(self.page_fault(start, bytes.end))
+    }
+
+    #[cold]
+    fn page_fault(&self, start: u64, end: u64) -> FileError {
+        let outcome = if start < end {
+            self.contents.read(start..start + PAGE as u64)
+        } else {
+            Err(Cause::Corrupt("a block points past its end"))
+        };
+        outcome.err().unwrap_or(BAD_SECTION).at(&self.path)
+    }
+
+    /// The number of pages in a section.
+    pub fn pages(&self, section: usize) -> usize {
+        let bytes = &self.sections[section].bytes;
+        (bytes.end - bytes.start) as usize / PAGE
+    }
+
+    /// Asks for some of a section's pages ahead of their use.
+    #[inline(always)]
+    pub fn prefetch(&self, section: usize, first: usize, pages: usize) {
+        self.contents.prefetch(self.sections[section].bytes.start + first as u64 * PAGE as u64, pages);
     }
 }
 
-fn header(kind: Kind, layer: Layer) -> [u8; HEADER_BYTES] {
-    let mut header = [0; HEADER_BYTES];
+const TRUNCATED: Cause = Cause::Corrupt("the file is truncated");
+
+/// From version 2 on the header fills a page, so that every page is a cache line.
+fn header_bytes(version: u16) -> usize {
+    if version > 1 { PAGE } else { HEADER_BYTES }
+}
+
+fn header(kind: Kind, layer: Layer) -> Vec<u8> {
+    let mut header = vec![0; header_bytes(kind.version())];
     header[..8].copy_from_slice(kind.magic());
-    header[8..10].copy_from_slice(&VERSION.to_le_bytes());
+    header[8..10].copy_from_slice(&kind.version().to_le_bytes());
     header[10..13].copy_from_slice(&[layer.rules as u8, layer.depth, ENCODING]);
     header
 }
 
-fn read_header(kind: Kind, file: &[u8]) -> Result<Layer, Cause> {
-    if file.iter().zip(kind.magic()).any(|(found, expected)| found != expected) {
+/// The layer and the version.
+fn read_header(kind: Kind, header: &[u8], file_bytes: u64) -> Result<(Layer, u16), Cause> {
+    if header.iter().zip(kind.magic()).any(|(found, expected)| found != expected) {
         return Err(Cause::Foreign(kind.noun()));
     }
-    if file.len() < HEADER_BYTES + TRAILER_BYTES {
-        return Err(Cause::Corrupt("the file is truncated"));
+    if file_bytes < (HEADER_BYTES + TRAILER_BYTES) as u64 {
+        return Err(TRUNCATED);
     }
-    let (version, rules, depth, encoding) = (u16::from_le_bytes([file[8], file[9]]), file[10], file[11], file[12]);
-    if version != VERSION {
+    let (version, rules, depth, encoding) =
+        (u16::from_le_bytes([header[8], header[9]]), header[10], header[11], header[12]);
+    if !(1..=kind.version()).contains(&version) {
         return Err(Cause::Unknown("format version", version.into()));
     }
     if encoding != ENCODING {
@@ -131,7 +192,7 @@ fn read_header(kind: Kind, file: &[u8]) -> Result<Layer, Cause> {
         return Err(Cause::Unknown("depth", depth.into()));
     }
     let rules = *Rules::ALL.get(usize::from(rules)).ok_or(Cause::Unknown("rule set", rules.into()))?;
-    Ok(Layer { rules, depth })
+    Ok((Layer { rules, depth }, version))
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], Cause> {
@@ -147,25 +208,35 @@ fn directory_checksum(header: &[u8], directory: &[u8]) -> u64 {
     hasher.digest()
 }
 
-fn read_directory(file: &[u8]) -> Result<Vec<Section>, Cause> {
-    let (body, mut trailer) = file.split_at(file.len() - TRAILER_BYTES);
+fn read_directory(header: &[u8], file: &Contents) -> Result<Vec<Section>, Cause> {
+    const BAD_DIRECTORY: Cause = Cause::Corrupt("the file is truncated, or its directory fails its checksum");
+    // Several times what a directory of every unit would take, so that a damaged trailer cannot ask for gigabytes.
+    const MOST_BYTES: u64 = 16 << 20;
+    let body = file.len() - TRAILER_BYTES as u64;
+    let mut trailer = &file.read(body..file.len())?[..];
     let (start, checksum) = (u64::from_le_bytes(take(&mut trailer)?), u64::from_le_bytes(take(&mut trailer)?));
-    let mut directory = usize::try_from(start)
-        .ok()
-        .and_then(|start| body.get(start..))
-        .filter(|directory| directory_checksum(&file[..HEADER_BYTES], directory) == checksum)
-        .ok_or(Cause::Corrupt("the file is truncated, or its directory fails its checksum"))?;
+    if body.checked_sub(start).is_none_or(|bytes| bytes > MOST_BYTES) {
+        return Err(BAD_DIRECTORY);
+    }
+    let mut directory = &file.read(start..body)?[..];
+    if directory_checksum(header, directory) != checksum {
+        return Err(BAD_DIRECTORY);
+    }
 
     let mut sections = Vec::new();
-    let mut end = HEADER_BYTES as u64;
+    let mut end = header.len() as u64;
     while !directory.is_empty() {
         let (length, boards) = (u32::from_le_bytes(take(&mut directory)?), u32::from_le_bytes(take(&mut directory)?));
         let (checksum, count) = (u64::from_le_bytes(take(&mut directory)?), u32::from_le_bytes(take(&mut directory)?));
         let units = (0..count).map(|_| take(&mut directory).map(Unit::from_bytes)).collect::<Result<_, _>>()?;
-        sections.push(Section { units, boards, checksum, bytes: end as usize..(end + u64::from(length)) as usize });
+        sections.push(Section { units, boards, checksum, bytes: end..end + u64::from(length) });
         end += u64::from(length);
     }
-    if end != start || !sections.iter().flat_map(|section| &section.units).is_sorted_by(|a, b| a < b) {
+    let are_whole_pages = header.len() < PAGE || sections.iter().all(|section| section.bytes.end % PAGE as u64 == 0);
+    if end != start
+        || !are_whole_pages
+        || !sections.iter().flat_map(|section| &section.units).is_sorted_by(|a, b| a < b)
+    {
         return Err(Cause::Corrupt("the directory does not match the sections"));
     }
     Ok(sections)
@@ -173,7 +244,7 @@ fn read_directory(file: &[u8]) -> Result<Vec<Section>, Cause> {
 
 pub(crate) struct ContainerWriter {
     file: AtomicFile,
-    header: [u8; HEADER_BYTES],
+    header: Vec<u8>,
     directory: Vec<u8>,
     written: u64,
 }
@@ -182,18 +253,26 @@ impl ContainerWriter {
     pub fn create(kind: Kind, layer: Layer, path: &Path) -> Result<ContainerWriter, FileError> {
         let (mut file, header) = (AtomicFile::create(path)?, header(kind, layer));
         file.write(&header)?;
-        Ok(ContainerWriter { file, header, directory: Vec::new(), written: HEADER_BYTES as u64 })
+        Ok(ContainerWriter { file, written: header.len() as u64, header, directory: Vec::new() })
     }
 
     /// Sections come in ascending order of their units.
-    pub fn push(&mut self, units: &[Unit], boards: u32, bytes: &[u8]) -> Result<(), FileError> {
+    pub fn push(&mut self, units: &[Unit], boards: u32, mut bytes: Vec<u8>) -> Result<(), FileError> {
+        let is_paged = self.header.len() == PAGE;
+        if is_paged {
+            bytes.resize(bytes.len().next_multiple_of(PAGE_CONTENTS), 0);
+        }
+        let checksum = xxh3_64(&bytes);
+        if is_paged {
+            bytes = pages::seal_all(&bytes, checksum);
+        }
         self.directory.extend((bytes.len() as u32).to_le_bytes());
         self.directory.extend(boards.to_le_bytes());
-        self.directory.extend(xxh3_64(bytes).to_le_bytes());
+        self.directory.extend(checksum.to_le_bytes());
         self.directory.extend((units.len() as u32).to_le_bytes());
         self.directory.extend(units.iter().flat_map(|unit| unit.to_bytes()));
         self.written += bytes.len() as u64;
-        self.file.write(bytes)
+        self.file.write(&bytes)
     }
 
     pub fn commit(mut self) -> Result<(), FileError> {
@@ -202,18 +281,4 @@ impl ContainerWriter {
         self.file.write(&directory_checksum(&self.header, &self.directory).to_le_bytes())?;
         self.file.commit()
     }
-}
-
-/// Mends the lengths and checksums of a damaged copy of a `valid` file of one section, so that a fuzzer gets past them.
-#[cfg(test)]
-pub(crate) fn reseal(mut file: Vec<u8>, valid: &[u8]) -> Vec<u8> {
-    let section_end = read_directory(valid).unwrap()[0].bytes.end;
-    let (start, trailer) = (section_end + file.len() - valid.len(), file.len() - TRAILER_BYTES);
-    let section = file.get(HEADER_BYTES..start).unwrap_or_default();
-    let (length, checksum) = (section.len() as u32, xxh3_64(section));
-    file[start..][..4].copy_from_slice(&length.to_le_bytes());
-    file[start + 8..][..8].copy_from_slice(&checksum.to_le_bytes());
-    let checksum = directory_checksum(&file[..HEADER_BYTES], &file[start..trailer]);
-    file.splice(trailer.., [(start as u64).to_le_bytes(), checksum.to_le_bytes()].concat());
-    file
 }

@@ -1,44 +1,64 @@
-//! Every memory map, and the hint that hides their latency.
+//! Maps of files that someone else may change, and the hint that hides the latency of memory.
 
-use std::{fs::File, io, ops::Deref, path::Path};
+use std::{fs::File, io};
 
-use memmap2::Mmap;
+use memmap2::{MmapOptions, MmapRaw};
 
-/// The bytes of a stored file.
-pub(crate) enum Contents {
-    Mapped(Mmap),
-    BuiltIn(&'static [u8]),
-    Owned(std::sync::Arc<[u8]>),
+use super::pages::{PAGE, Words};
+
+/// No reference into the map is ever made: pages are copied out, and the caller checks the copy.
+pub(super) struct Mapping {
+    /// Before the map, so that it ends first.
+    #[cfg(unix)]
+    _guard: super::bus_error::Guard,
+    map: MmapRaw,
 }
 
-impl Contents {
-    pub fn map(path: &Path) -> io::Result<Contents> {
-        let file = File::open(path)?;
-        // SAFETY: stored files are written under another name, renamed, and never changed in place.
-        Ok(Contents::Mapped(unsafe { Mmap::map(&file)? }))
+impl Mapping {
+    pub fn new(file: &File) -> io::Result<Mapping> {
+        let map = MmapOptions::new().map_raw_read_only(file)?;
+        // A fault would otherwise read a megabyte around it. It is only a hint.
+        #[cfg(unix)]
+        map.advise(memmap2::Advice::Random).ok();
+        Ok(Mapping {
+            #[cfg(unix)]
+            _guard: super::bus_error::Guard::new(map.as_ptr() as usize, map.len())?,
+            map,
+        })
     }
-}
 
-impl Deref for Contents {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        match self {
-            Contents::Mapped(map) => map,
-            Contents::BuiltIn(bytes) => bytes,
-            Contents::Owned(bytes) => bytes,
+    /// A page that the file no longer has comes out as zeros.
+    #[inline(always)]
+    pub fn page(&self, start: usize) -> Words {
+        if !start.is_multiple_of(PAGE) || start / PAGE >= self.map.len() / PAGE {
+            return Words::default();
         }
+        let words = self.start().wrapping_add(start).cast::<u64>();
+        // SAFETY: each word is aligned and inside the map. The read is volatile because the file may change, and any
+        // bits are valid. If the file was cut short, the guard puts zeros there; Windows forbids that.
+        std::array::from_fn(|word| u64::from_le(unsafe { words.add(word).read_volatile() }))
+    }
+
+    #[inline(always)]
+    pub fn start(&self) -> *const u8 {
+        self.map.as_ptr()
     }
 }
 
 /// Asks for the cache lines of some items ahead of their use, where the processor has a way to.
 #[inline(always)]
-pub(crate) fn prefetch<T>(_items: &[T]) {
+pub(crate) fn prefetch<T>(items: &[T]) {
+    for offset in (0..size_of_val(items)).step_by(64) {
+        prefetch_line(items.as_ptr().wrapping_byte_add(offset).cast());
+    }
+}
+
+#[inline(always)]
+pub(super) fn prefetch_line(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of_val(_items)).step_by(64) {
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and a prefetch neither faults nor changes memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(_items.as_ptr().wrapping_byte_add(offset).cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(_address.cast()) }
     }
 }

@@ -1,20 +1,30 @@
-//! Files on disk: the checksummed container that shards and tables share, atomic writes, and memory maps.
+//! Files on disk: the checksummed container that shards and tables share, atomic writes, locks and memory maps.
 
 mod atomic;
+#[cfg(unix)]
+mod bus_error;
 mod container;
+mod contents;
 mod error;
 mod folder;
+mod lock;
 mod mapping;
+#[cfg(any(fuzzing, test))]
+mod mending;
+mod pages;
 
-#[cfg(test)]
-pub(crate) use container::reseal;
 pub(crate) use container::{Container, ContainerWriter, Kind, Section};
+pub(crate) use contents::{Access, Contents};
 pub(crate) use error::{At, Cause};
 pub use error::{FileError, FileErrorKind};
-pub(crate) use folder::{Lock, files_of, remove_temporaries};
-pub(crate) use mapping::{Contents, prefetch};
+pub(crate) use folder::{files_of, remove_temporaries};
+pub(crate) use lock::Lock;
+pub(crate) use mapping::prefetch;
+#[cfg(any(fuzzing, test))]
+pub(crate) use mending::with_checksums_mended;
+pub(crate) use pages::PAGE_CONTENTS;
 #[cfg(feature = "pipeline")]
 pub(crate) use {
     atomic::{AtomicFile, temporary},
-    folder::{create_folder, is_vacant},
+    folder::{check_writable, create_folder, entries, first_occupant},
 };

@@ -50,6 +50,13 @@ impl Canonical {
         Piece::from_nibble(second.of(first.of(piece.index() as u8)).into())
     }
 
+    /// The pieces left that have none of some traits of the original board, by their names on the canonical one.
+    #[inline]
+    pub fn pieces_lacking(&self, traits: u8) -> PieceSet {
+        let [first, second] = self.piece_maps;
+        !self.key.unit.pieces & !PieceSet::having(second.of_traits(first.of_traits(traits)))
+    }
+
     /// Tries every transform into the unit's frame. Where arrangements tie, the least `tie_break` wins.
     #[inline]
     fn least<T: Ord>(board: Board, rules: Rules, tie_break: impl Fn(&Canonical) -> T) -> Canonical {
@@ -61,18 +68,17 @@ impl Canonical {
         let mut best = Canonical { key: Key { unit, arrangement: u64::MAX }, piece_maps: [to_frame; 2] };
         let low_bits = Map::low_bits(placed);
         for square_map in &squares.stabiliser {
-            let moved = unit.squares.fold(0, |all, square| {
-                let source = from_frame.of(square_map.of(square.index() as u8));
-                all << 4 | board.on(Square::from_nibble(source.into())).index() as u64
+            let moved = squares.members[..placed].iter().fold(0, |all, &square| {
+                all << 4 | board.on(Square::from_nibble(from_frame.of(square_map.of(square)).into())).index() as u64
             });
             let in_frame = to_frame.of_pieces(moved, low_bits);
-            for piece_map in &pieces.stabiliser {
-                let arrangement = piece_map.of_pieces(in_frame, low_bits);
+            let mut consider = |piece_map, arrangement| {
                 let candidate = Canonical { key: Key { unit, arrangement }, piece_maps: [to_frame, piece_map] };
-                if (arrangement, tie_break(&candidate)) < (best.key.arrangement, tie_break(&best)) {
-                    best = candidate;
-                }
-            }
+                let is_less = (arrangement, tie_break(&candidate)) < (best.key.arrangement, tie_break(&best));
+                best = std::hint::select_unpredictable(is_less, candidate, best);
+            };
+            consider(&pieces.stabiliser[0], in_frame);
+            pieces.stabiliser[1..].iter().for_each(|map| consider(map, map.of_pieces(in_frame, low_bits)));
         }
         best
     }

@@ -51,12 +51,20 @@ impl Layer {
         Orbits::of_squares(self.rules, self.placed()).classes.len() * Orbits::of_pieces(self.placed()).classes.len()
     }
 
-    /// Whether a unit, which may have come from a file, is one of this layer's.
+    /// A unit's place in [`Layer::units`]. It may have come from a file, and so be none of them.
+    #[inline]
+    pub fn number_of(self, unit: Unit) -> Option<usize> {
+        let (squares, pieces) = (Orbits::of_squares(self.rules, self.placed()), Orbits::of_pieces(self.placed()));
+        Some(squares.class_led_by(unit.squares.0)? * pieces.classes.len() + pieces.class_led_by(unit.pieces.0)?)
+    }
+
     pub fn has(self, unit: Unit) -> bool {
-        let is_least = |orbits: &Orbits, set: u16| orbits.locate(set).0.least == set;
-        (unit.squares.len(), unit.pieces.len()) == (self.placed(), self.placed())
-            && is_least(Orbits::of_squares(self.rules, self.placed()), unit.squares.0)
-            && is_least(Orbits::of_pieces(self.placed()), unit.pieces.0)
+        self.number_of(unit).is_some()
+    }
+
+    /// Roughly how many boards some of its units have, without listing them.
+    pub fn estimated_boards(self, units: &[Unit]) -> u64 {
+        units.iter().map(|unit| unit.estimated_boards(self.rules)).sum()
     }
 
     /// Counts the canonical unfinished boards, by listing them.

@@ -10,12 +10,12 @@ use super::{
 };
 use crate::game::{Piece, PieceSet, Rules};
 
-const TAIL: usize = 4;
+pub(crate) const TAIL: usize = 4;
 /// The most boards in a group.
 pub(crate) const GROUP: usize = 24;
 
 /// The orders of four things in ascending order, each from its first place to its last.
-const ORDERS: [[u8; TAIL]; GROUP] = {
+pub(crate) const ORDERS: [[u8; TAIL]; GROUP] = {
     let (mut orders, mut found, mut code) = ([[0; TAIL]; GROUP], 0, 0u8);
     while found < GROUP {
         let order = [code >> 6, code >> 4 & 3, code >> 2 & 3, code & 3];
@@ -42,36 +42,49 @@ impl Group {
         arrangement >> (4 * TAIL)
     }
 
-    /// An arrangement's place in [`Group::arrangements`], for boards of `placed` pieces.
+    /// How many arrangements a group has. A board of three pieces or fewer is all tail.
     #[inline]
-    pub fn place_of(arrangement: u64, placed: usize) -> usize {
+    pub fn size(placed: usize) -> usize {
+        [1, 1, 2, 6, GROUP][placed.min(TAIL)]
+    }
+
+    /// An arrangement's place in [`Group::arrangements`].
+    #[inline]
+    pub fn place_of(arrangement: u64) -> usize {
         let [a, b, c, d] = [12, 8, 4, 0].map(|shift| arrangement >> shift & 15);
         let smaller = |piece: u64, later: &[u64]| later.iter().map(|&other| usize::from(other < piece)).sum::<usize>();
-        // The nibbles above a short arrangement are zero, and so add nothing.
-        debug_assert!(placed >= TAIL || arrangement >> (4 * placed) == 0);
         6 * smaller(a, &[b, c, d]) + 2 * smaller(b, &[c, d]) + smaller(c, &[d])
     }
 
-    /// Every order of the tail, in ascending order, and how many there are: a board of three pieces or fewer is all tail.
+    /// The tail in ascending order. A short one has zeros before it, which the first of the [`ORDERS`] leave alone.
     #[inline]
-    pub fn arrangements(self) -> ([u64; GROUP], usize) {
-        // The first orders of four leave the first places alone, and zeros there add nothing.
-        let (mut pieces, length) = ([0; TAIL], self.tail.len());
-        pieces[TAIL - length..].iter_mut().zip(self.tail).for_each(|(slot, piece)| *slot = piece.index() as u64);
-        let mut arrangements = [0; GROUP];
-        for (arrangement, [a, b, c, d]) in arrangements.iter_mut().zip(ORDERS.map(|order| order.map(usize::from))) {
-            *arrangement = self.stem << 16 | pieces[a] << 12 | pieces[b] << 8 | pieces[c] << 4 | pieces[d];
-        }
-        (arrangements, [1, 1, 2, 6, GROUP][length])
+    pub fn tail_pieces(self) -> [usize; TAIL] {
+        let mut pieces = [0; TAIL];
+        pieces[TAIL - self.tail.len()..].iter_mut().zip(self.tail).for_each(|(slot, piece)| *slot = piece.index());
+        pieces
+    }
+
+    /// Every order of the tail, in ascending order. Only the first [`Group::size`] mean anything.
+    #[inline]
+    fn arrangements(self) -> [u64; GROUP] {
+        let pieces = self.tail_pieces();
+        ORDERS.map(|order| order.iter().fold(self.stem, |all, &nth| all << 4 | pieces[usize::from(nth)] as u64))
     }
 }
 
 impl Unit {
     /// The groups whose stem no renaming of the pieces makes smaller, in ascending order. They have all the boards.
-    pub fn groups(self) -> Vec<Group> {
-        let mut groups = Vec::new();
-        walk_stems(Group { stem: 0, tail: self.pieces }, &self.renamings()[1..], &mut |group, _| groups.push(group));
-        groups
+    pub fn groups(self) -> &'static [Group] {
+        &self.piece_class().groups.get_or_init(|| {
+            let mut groups = Vec::new();
+            walk_stems(
+                Group { stem: 0, tail: PieceSet(self.piece_class().least) },
+                &self.renamings()[1..],
+                &mut groups,
+            );
+            groups.shrink_to_fit();
+            groups
+        })[..]
     }
 
     /// The unit's canonical unfinished boards, in ascending order.
@@ -98,12 +111,9 @@ impl Unit {
         };
 
         let mut found = Vec::with_capacity(self.estimated_boards(rules) as usize);
-        walk_stems(Group { stem: 0, tail: self.pieces }, &stabiliser.renamings[1..], &mut |group, undecided| {
-            if !is_wanted(group) {
-                return;
-            }
-            let (arrangements, count) = group.arrangements();
-            let mut kept = (1u32 << count) - 1;
+        for &group in self.groups().iter().filter(|&&group| is_wanted(group)) {
+            let (arrangements, undecided) = (group.arrangements(), stabiliser.fixes_stem(group.stem));
+            let mut kept = (1u32 << Group::size(self.squares.len())) - 1;
             for line in &full_lines {
                 for (place, arrangement) in arrangements.iter().enumerate() {
                     let [a, b, c, d] = line.map(|shift| arrangement >> shift);
@@ -118,16 +128,16 @@ impl Unit {
                     found.push(arrangement);
                 }
             }
-        });
+        }
         found
     }
 }
 
 /// Extends a stem in every way that no renaming makes smaller. `undecided` are the renamings, the identity aside, that
-/// fix every piece so far; `visit` learns whether any is left.
-fn walk_stems(group: Group, undecided: &[Map], visit: &mut impl FnMut(Group, bool)) {
+/// fix every piece so far.
+fn walk_stems(group: Group, undecided: &[Map], found: &mut Vec<Group>) {
     if group.tail.len() <= TAIL {
-        return visit(group, !undecided.is_empty());
+        return found.push(group);
     }
     for piece in group.tail {
         let number = Piece::index(piece) as u8;
@@ -136,7 +146,7 @@ fn walk_stems(group: Group, undecided: &[Map], visit: &mut impl FnMut(Group, boo
             walk_stems(
                 Group { stem: group.stem << 4 | u64::from(number), tail: group.tail.without(piece) },
                 &still,
-                visit,
+                found,
             );
         }
     }

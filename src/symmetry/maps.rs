@@ -23,6 +23,15 @@ impl Map {
         (0..4).fold(low_bits * u64::from(flips), |image, bit| image ^ moved(bit))
     }
 
+    /// For one of [`piece_maps`]: the image of a set of traits. A flipped attribute swaps its two traits.
+    #[inline]
+    pub(super) fn of_traits(&self, traits: u8) -> u8 {
+        let flips = self.of(0);
+        let (set, clear) = (self.of(traits) ^ flips, self.of(traits >> 4) ^ flips);
+        let swapped = (set ^ clear) & flips;
+        set ^ swapped | (clear ^ swapped) << 4
+    }
+
     /// The lowest bit of each of the first nibbles, for [`Map::of_pieces`].
     #[inline]
     pub(super) fn low_bits(nibbles: usize) -> u64 {

@@ -12,7 +12,7 @@ mod unit;
 
 pub(crate) use canonical::{Canonical, Key};
 pub(crate) use layer::Layer;
-pub(crate) use listing::{GROUP, Group};
+pub(crate) use listing::{GROUP, Group, ORDERS, TAIL};
 pub(crate) use maps::{Map, square_maps};
 pub(crate) use stabiliser::Stabiliser;
 pub use transform::Symmetry;

@@ -2,14 +2,21 @@
 
 use std::sync::OnceLock;
 
-use super::maps::{Map, piece_maps, square_maps};
+use super::{
+    Group,
+    maps::{Map, piece_maps, square_maps},
+};
 use crate::game::Rules;
 
 pub(super) struct Class {
     /// The least set of the class, which stands for it.
     pub least: u16,
+    /// Its members, in ascending order.
+    pub members: [u8; 16],
     /// The maps that take that set to itself, the identity first.
     pub stabiliser: Vec<Map>,
+    /// For a class of pieces: its groups, once they are asked for.
+    pub groups: OnceLock<Vec<Group>>,
 }
 
 pub(super) struct Orbits {
@@ -52,9 +59,23 @@ impl Orbits {
                 }
             }
             stabiliser.reverse();
-            classes.push(Class { least, stabiliser });
+            let mut own = (0..16).filter(|member| least >> member & 1 != 0);
+            classes.push(Class {
+                least,
+                members: std::array::from_fn(|_| own.next().unwrap_or(0)),
+                stabiliser,
+                groups: OnceLock::new(),
+            });
         }
         Orbits { classes, members, maps: group.iter().map(|map| [*map, map.inverse()]).collect() }
+    }
+
+    /// The number of the class that a set stands for, if it is the least of one.
+    #[inline]
+    pub fn class_led_by(&self, set: u16) -> Option<usize> {
+        // Only a least set has the identity for its map.
+        let [class, map] = self.members[usize::from(set)];
+        usize::from(class).checked_sub(1).filter(|_| map == 0)
     }
 
     /// The class of a set of this size, a map from the class's least set to it, and the map back.

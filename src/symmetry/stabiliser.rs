@@ -1,7 +1,7 @@
 //! The symmetries that take a unit's squares and pieces to themselves, as they act on its arrangements.
 
 use super::{
-    Unit,
+    Group, Unit,
     maps::{Map, piece_maps, square_maps},
 };
 use crate::game::{Piece, Rules, Square};
@@ -60,6 +60,12 @@ impl Stabiliser {
             first_shift: 4 * placed.saturating_sub(1),
             all_symmetries: (square_maps(rules).len() * piece_maps().len()) as u64,
         }
+    }
+
+    /// Whether any renaming but the identity leaves a stem as it is, so that the tail decides what is canonical.
+    #[inline]
+    pub(super) fn fixes_stem(&self, stem: u64) -> bool {
+        self.renamings[1..].iter().any(|map| map.of_pieces(stem, Group::stem_of(self.low_bits)) == stem)
     }
 
     /// Whether some renaming of `moved` is less than `arrangement`.

@@ -7,7 +7,7 @@ use super::{
     *,
 };
 use crate::{
-    game::{Position, Rules},
+    game::{PieceSet, Position, Rules},
     testing::{any_game, cases, naive_value},
 };
 
@@ -20,6 +20,7 @@ fn copies(position: Position) -> impl Iterator<Item = Position> {
 fn known_counts() -> Vec<(Layer, u64, Option<usize>)> {
     let rows = include_str!("../../tests/positions/counts.tsv").lines().filter(|line| !line.starts_with('#'));
     rows.map(|line| line.split('\t').collect::<Vec<_>>())
+        .filter(|row| row[3] != "-")
         .map(|row| {
             let layer = Layer { rules: row[0].parse().unwrap(), depth: row[1].parse().unwrap() };
             (layer, row[3].parse().unwrap(), row[4].parse().ok())
@@ -65,6 +66,27 @@ fn a_unit_lists_its_own_keys_in_order() {
             for key in arrangements.into_iter().map(|arrangement| unit.key(arrangement)) {
                 assert_eq!(Canonical::of(key.board(), rules).key, key);
             }
+        }
+    }
+}
+
+#[test]
+fn a_unit_lists_just_the_boards_that_are_canonical_and_unfinished() {
+    fn orders(left: PieceSet, arrangement: u64, found: &mut Vec<u64>) {
+        found.extend(left.is_empty().then_some(arrangement));
+        left.for_each(|piece| orders(left.without(piece), arrangement << 4 | piece.index() as u64, found));
+    }
+    for layer in Rules::ALL.into_iter().flat_map(|rules| (1..=10).map(move |depth| Layer { rules, depth })) {
+        for unit in
+            layer.units().into_iter().rev().step_by(layer.unit_count() / (12 - usize::from(layer.depth)).pow(2) + 1)
+        {
+            let mut expected = Vec::new();
+            orders(unit.pieces, 0, &mut expected);
+            expected.retain(|&arrangement| {
+                let board = unit.board(arrangement);
+                !board.is_won(layer.rules) && Canonical::of(board, layer.rules).key == unit.key(arrangement)
+            });
+            assert!(unit.arrangements(layer.rules) == expected, "unit {unit} of {layer}");
         }
     }
 }

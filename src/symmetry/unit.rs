@@ -2,7 +2,11 @@
 
 use std::fmt;
 
-use super::{Key, maps::Map, orbits::Orbits};
+use super::{
+    Key,
+    maps::Map,
+    orbits::{Class, Orbits},
+};
 use crate::game::{Board, PieceSet, Rules, Square, SquareSet};
 
 /// All the canonical boards that have these pieces on these squares.
@@ -44,7 +48,25 @@ impl Unit {
 
     /// The maps that take the unit's pieces to themselves, the identity first.
     pub(super) fn renamings(self) -> &'static [Map] {
-        &Orbits::of_pieces(self.pieces.len()).locate(self.pieces.0).0.stabiliser
+        &self.piece_class().stabiliser
+    }
+
+    pub(super) fn piece_class(self) -> &'static Class {
+        Orbits::of_pieces(self.pieces.len()).locate(self.pieces.0).0
+    }
+
+    /// The unit of the boards that have these pieces on these squares, and maps that take both there.
+    pub fn of(rules: Rules, squares: SquareSet, pieces: PieceSet) -> (Unit, &'static Map, &'static Map) {
+        let (squares, _, square_map) = Orbits::of_squares(rules, squares.len()).locate(squares.0);
+        let (pieces, _, piece_map) = Orbits::of_pieces(pieces.len()).locate(pieces.0);
+        (Unit { squares: SquareSet(squares.least), pieces: PieceSet(pieces.least) }, square_map, piece_map)
+    }
+
+    /// The units that one more placement leads to, some of them several times.
+    pub fn children(self, rules: Rules) -> impl Iterator<Item = Unit> {
+        (!self.squares).flat_map(move |square| {
+            (!self.pieces).map(move |piece| Unit::of(rules, self.squares.with(square), self.pieces.with(piece)).0)
+        })
     }
 
     /// Roughly how many boards the unit has, without listing them.

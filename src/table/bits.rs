@@ -3,29 +3,35 @@
 #[derive(Default)]
 pub(super) struct BitWriter {
     bytes: Vec<u8>,
+    /// Its low bits, fewer than 64, follow the bytes.
     pending: u64,
     pending_bits: u32,
 }
 
 impl BitWriter {
-    /// Appends the low `bits` of `value`: at most 56.
+    /// Appends the low `bits` of `value`: at most 57.
+    #[inline]
     pub fn push(&mut self, value: u64, bits: u32) {
-        self.pending = self.pending << bits | value;
-        self.pending_bits += bits;
-        while self.pending_bits >= 8 {
-            self.pending_bits -= 8;
-            self.bytes.push((self.pending >> self.pending_bits) as u8);
+        let (spare, value) = (64 - self.pending_bits, u128::from(value));
+        if bits < spare {
+            (self.pending, self.pending_bits) = (self.pending << bits | value as u64, self.pending_bits + bits);
+        } else {
+            let all = u128::from(self.pending) << bits | value;
+            self.bytes.extend(((all >> (bits - spare)) as u64).to_be_bytes());
+            (self.pending, self.pending_bits) = (all as u64, bits - spare);
         }
     }
 
-    pub fn position(&self) -> usize {
-        self.bytes.len() * 8 + self.pending_bits as usize
+    /// Pads the last byte with zeros, and returns the number of bytes so far.
+    pub fn end_byte(&mut self) -> usize {
+        self.push(0, self.pending_bits.wrapping_neg() % 8);
+        self.bytes.len() + self.pending_bits as usize / 8
     }
 
-    /// Pads the end, so that [`peek`] works at every position.
-    pub fn finish(mut self) -> Vec<u8> {
-        self.push(0, 7);
-        self.bytes.extend([0; 8]);
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        let length = self.end_byte();
+        self.bytes.extend(self.pending.unbounded_shl(64 - self.pending_bits).to_be_bytes());
+        self.bytes.truncate(length);
         self.bytes
     }
 }
@@ -33,7 +39,7 @@ impl BitWriter {
 /// At least 57 bits from `position` on, at the top of the word.
 #[inline]
 pub(super) fn peek(bytes: &[u8], position: usize) -> Option<u64> {
-    Some(u64::from_be_bytes(*bytes.get(position / 8..)?.first_chunk()?) << (position % 8))
+    Some(u64::from_be_bytes(*bytes.get(position / 8..position / 8 + 8)?.first_chunk()?) << (position % 8))
 }
 
 /// The first `bits` of a word, which may be none.

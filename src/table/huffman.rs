@@ -3,9 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::bits::top;
-use crate::storage::prefetch;
 
-/// A code this long takes over five million rows, which is more than a block holds.
 const MAX_LENGTH: usize = 32;
 
 /// The optimal code length for each weight. A lone symbol takes no bits.
@@ -25,47 +23,41 @@ pub(super) fn code_lengths(weights: &[u64]) -> Vec<u8> {
     lengths
 }
 
-/// The symbols of one length, which have consecutive codes.
-struct Tier {
-    length: u32,
-    first_code: u64,
-    first_symbol: usize,
-    symbols: usize,
+/// By length, in one array, so that decoding follows no pointer.
+pub(super) struct Code {
+    /// The first string of 32 bits that starts with no code of that length or less.
+    limits: [u64; MAX_LENGTH + 1],
+    /// What takes a code of that length to its symbol, wrapping.
+    offsets: [u32; MAX_LENGTH + 1],
 }
-
-pub(super) struct Code(Vec<Tier>);
 
 impl Code {
     /// `None` unless the lengths ascend and make a prefix code.
     pub fn new(lengths: &[u8]) -> Option<Code> {
-        let mut tiers = Vec::new();
-        let (mut next_code, mut previous, mut first_symbol) = (0u64, 0, 0);
-        for tier in lengths.chunk_by(|a, b| a == b) {
-            let length = Some(u32::from(tier[0])).filter(|&length| length as usize <= MAX_LENGTH)?;
-            let first_code = next_code << length.checked_sub(previous)?;
-            next_code = Some(first_code + tier.len() as u64).filter(|&end| end <= 1 << length)?;
-            tiers.push(Tier { length, first_code, first_symbol, symbols: tier.len() });
-            (previous, first_symbol) = (length, first_symbol + tier.len());
+        let mut code = Code { limits: [0; MAX_LENGTH + 1], offsets: [0; MAX_LENGTH + 1] };
+        let (mut next_word, mut symbols) = (0u64, 0);
+        for length in 0..=MAX_LENGTH {
+            let count = lengths[symbols..].iter().take_while(|&&own| usize::from(own) == length).count();
+            code.offsets[length] = (symbols as u32).wrapping_sub(next_word as u32);
+            next_word = Some(next_word + count as u64).filter(|&end| end <= 1 << length)?;
+            code.limits[length] = next_word << (MAX_LENGTH - length);
+            (next_word, symbols) = (next_word << 1, symbols + count);
         }
-        Some(Code(tiers))
+        (symbols == lengths.len()).then_some(code)
     }
 
     /// Each symbol's code and its length.
     pub fn words(&self) -> impl Iterator<Item = (u64, u32)> {
-        self.0.iter().flat_map(|tier| (0..tier.symbols as u64).map(|index| (tier.first_code + index, tier.length)))
-    }
-
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch(&self.0);
-    }
-
-    /// The symbol at the top of `bits`, and its code's length.
-    #[inline]
-    pub fn decode(&self, bits: u64) -> Option<(usize, u32)> {
-        self.0.iter().find_map(|tier| {
-            let index = top(bits, tier.length).wrapping_sub(tier.first_code);
-            (index < tier.symbols as u64).then(|| (tier.first_symbol + index as usize, tier.length))
+        (0..=MAX_LENGTH).flat_map(|length| {
+            let (first, spare) = (length.checked_sub(1).map_or(0, |shorter| self.limits[shorter]), MAX_LENGTH - length);
+            (first >> spare..self.limits[length] >> spare).map(move |word| (word, length as u32))
         })
+    }
+
+    /// The symbol at the top of `bits`, and its code's length, which is known to be `least` or more.
+    #[inline]
+    pub fn decode(&self, bits: u64, least: usize) -> Option<(usize, u32)> {
+        let length = (least..=MAX_LENGTH).find(|&length| bits >> (64 - MAX_LENGTH) < self.limits[length])?;
+        Some((self.offsets[length].wrapping_add(top(bits, length as u32) as u32) as usize, length as u32))
     }
 }

@@ -3,15 +3,27 @@
 mod bits;
 mod block;
 mod built_in;
+mod dictionary;
+mod encode;
+mod file;
+mod flat_block;
+mod flat_dictionary;
 mod huffman;
+mod immediate;
 mod perfect_hash;
+mod probe;
 mod row;
-mod row_code;
+mod scan;
 mod set;
 mod shape;
+mod stored_row;
 
-#[cfg(feature = "pipeline")]
-pub(crate) use block::BOARDS_PER_BYTE;
-pub(crate) use block::encode_block;
-pub(crate) use row::{Record, Row};
+pub(crate) use dictionary::{Census, Encoder};
+pub(crate) use encode::{encode_block, take_census};
+pub(crate) use immediate::ImmediateWins;
+pub(crate) use row::{Merit, Record, Row};
+pub(crate) use scan::Scanner;
 pub(crate) use set::Tables;
+
+#[cfg(test)]
+mod tests;

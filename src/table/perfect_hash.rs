@@ -1,4 +1,7 @@
-//! The only user of `ph`: PHast+, a minimal perfect hash of the CHD family, made safe to read from a file.
+//! PHast+, a perfect hash of the CHD family. `ph` builds it, and this is its only user; the reader is our own.
+//!
+//! A key's hash picks a *bucket* and a *slice* of slots, and the bucket's *seed* picks a slot in that slice. A seed of
+//! zero *bumps* the bucket's keys to the next level. The last level bumps none.
 
 use std::{hash::Hasher, io, ops::Range};
 
@@ -10,115 +13,200 @@ use ph::{
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Keys a bucket, in hundredths.
-const BUCKET_SIZE: u16 = 450;
+/// Keys a bucket, in hundredths. There are few keys for a table's size, so it pays more to bump few than to save seeds.
+const BUCKET_SIZE: u16 = 350;
+/// Short, so that a probe knows within a page or two where its slot is before it has read the seed.
+const SLICE: u16 = 128;
 /// `ph` overflows on fewer keys than about four, and hangs on none, so a smaller set is padded.
-const LEAST_KEYS: usize = 8;
-/// The slots in a slice of a large function.
-const SLICE: usize = 1024;
+pub(super) const LEAST_KEYS: usize = 8;
+/// A real function has two or three.
+const MOST_LEVELS: usize = 16;
 
-/// Sends each of its keys to a slot of its own, and any other key anywhere.
-pub(super) struct PerfectHash(Function2<Bits8, ShiftOnlyWrapped<3>, FreeSlots, Xxh3Keys>);
+/// A varint of at most 32 bits.
+pub(super) fn number(input: &mut &[u8]) -> Option<u32> {
+    VByte::read(input).ok()
+}
+
+pub(super) fn put_number(out: &mut Vec<u8>, number: u64) {
+    VByte::write(out, number).expect("a Vec takes every write");
+}
+
+#[derive(Clone, Copy)]
+struct Level {
+    hash_seed: u32,
+    buckets: u32,
+    /// A slice's length, less one.
+    slice_mask: u32,
+    slices: u32,
+    first_slot: u32,
+    /// Where its seeds start.
+    first_seed: u32,
+}
+
+#[inline]
+fn scaled(hash: u64, range: u32) -> usize {
+    ((u128::from(hash) * u128::from(range)) >> 64) as usize
+}
+
+#[inline]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    (product >> 64) as u64 ^ product as u64
+}
+
+impl Level {
+    #[inline]
+    fn hash(&self, key: u64) -> u64 {
+        xxh3_64_with_seed(&key.to_le_bytes(), self.hash_seed.into())
+    }
+
+    #[inline]
+    fn seed_place(&self, hash: u64) -> usize {
+        (self.first_seed as usize).wrapping_add(scaled(hash, self.buckets))
+    }
+
+    #[inline]
+    fn slot(&self, hash: u64, place: u64) -> usize {
+        let in_slice = (place & u64::from(self.slice_mask)) as usize;
+        (self.first_slot as usize).wrapping_add(scaled(hash, self.slices)).wrapping_add(in_slice)
+    }
+
+    /// As `ph` writes one: the buckets, the slice's mask, the slices, the bits of a seed, and then the seeds.
+    fn read_built(input: &mut &[u8], whole: usize, hash_seed: u32, first_slot: u32) -> Option<Level> {
+        let (buckets, slice_mask, slices) = (number(input)?, number(input)?, number(input)?);
+        let first_seed = (*input.split_off_first()? == 8).then_some((whole - input.len()) as u32)?;
+        input.split_off(..buckets as usize)?;
+        Some(Level { hash_seed, buckets, slice_mask, slices, first_slot, first_seed })
+    }
+}
+
+/// Sends each of its keys to a slot of its own, and any other key anywhere. The seeds stay where they are stored.
+pub(super) struct PerfectHash {
+    /// Apart from the rest, because nearly every key ends here.
+    first: Level,
+    /// At least the last.
+    later: Box<[Level]>,
+}
 
 impl PerfectHash {
-    /// How many slots a function of this many keys has.
-    pub fn slots(keys: usize) -> usize {
-        keys.max(LEAST_KEYS)
-    }
-
-    /// The keys must be distinct, or `ph` hangs, and below 2^63.
-    pub fn new(mut keys: Vec<u64>) -> PerfectHash {
+    /// The function and its seeds. The keys must be distinct, or `ph` hangs, and below 2^63.
+    pub fn build(mut keys: Vec<u64>) -> (PerfectHash, Vec<u8>) {
         keys.extend((keys.len()..LEAST_KEYS).map(|filler| u64::MAX - filler as u64));
+        let (count, params, mut built) = (keys.len(), Params::new_psl(Bits8, BUCKET_SIZE, SLICE), Vec::new());
         // The threaded constructors give bytes that depend on the number of threads.
-        PerfectHash(Function2::with_vec_p_hash_sc(keys, &Params::new(Bits8, BUCKET_SIZE), Xxh3Keys, ShiftOnlyWrapped))
-    }
-
-    #[inline]
-    pub fn slot(&self, key: u64) -> usize {
-        self.0.get(&key)
-    }
-
-    /// Where most keys' slots lie, known without a read from memory: a key's hash picks a slice, and its seed a place there.
-    #[inline]
-    pub fn likely_slots(key: u64, slots: usize) -> Range<usize> {
-        let slices = slots.saturating_sub(SLICE);
-        let first = ((u128::from(Xxh3Keys.hash_one(key, 0)) * slices as u128) >> 64) as usize;
-        first..first + SLICE
-    }
-
-    pub fn write(&self, out: &mut Vec<u8>) -> io::Result<()> {
-        self.0.write(out)
-    }
-
-    /// Reads a function from the front of `input`. `None` if it is malformed.
-    ///
-    /// `ph` trusts the sizes that it reads, and indexes without checks, so the layout is walked here first.
-    pub fn read(input: &mut &[u8]) -> Option<PerfectHash> {
-        let whole = *input;
-        let has_buckets = |buckets: usize| (buckets > 0).then_some(());
-        has_buckets(skip_seeds(input)?)?;
-        let free_slots = number(input)?;
-        (0..free_slots).try_for_each(|_| number(input).map(drop))?;
-        for _ in 0..number(input)? {
-            number(input)?;
-            has_buckets(skip_seeds(input)?)?;
+        Function2::<_, ShiftOnlyWrapped<3>, NoFreeSlots, _>::with_vec_p_hash_sc(
+            keys,
+            &params,
+            Xxh3Keys,
+            ShiftOnlyWrapped,
+        )
+        .write(&mut built)
+        .expect("a Vec takes every write");
+        let (mut hash, _) = PerfectHash::read_built(&mut &built[..], count as u32).expect("ph has just written it");
+        let mut seeds = Vec::new();
+        for level in std::iter::once(&mut hash.first).chain(&mut hash.later) {
+            let first = std::mem::replace(&mut level.first_seed, seeds.len() as u32);
+            seeds.extend(&built[first as usize..][..level.buckets as usize]);
         }
-        number(input).and(number(input))?;
-        let last_level = whole.len() - input.len();
-        let last_is_empty = skip_seeds(input)? == 0;
-        let mut checked = whole[..whole.len() - input.len()].to_vec();
-        if last_is_empty {
-            // No real key gets this far, but a stray one would read past the end: give it one bucket to land in.
-            checked.splice(last_level.., [1, 0, 0, 8, 0]);
+        (hash, seeds)
+    }
+
+    /// Reads a function of some keys as `ph` writes it, from the front of `input`, which is where its seeds stay. Also
+    /// returns the free slots: for each slot past the number of keys, an unused one before that number.
+    pub fn read_built(input: &mut &[u8], keys: u32) -> Option<(PerfectHash, Vec<u32>)> {
+        let whole = input.len();
+        let (first, mut slot) = (Level::read_built(input, whole, 0, 0)?, 0u32);
+        let mut next_free_slot = |input: &mut &[u8]| {
+            slot = slot.checked_add(number(input)?)?;
+            Some(slot)
+        };
+        let free_slots = (0..number(input)?).map(|_| next_free_slot(input)).collect::<Option<_>>()?;
+        let (bumping, mut later) = (number(input).filter(|&count| (count as usize) < MOST_LEVELS)?, Vec::new());
+        for index in 0..=bumping {
+            let hash_seed = if index < bumping { index + 1 } else { number(input)? };
+            let first_slot = keys.checked_add(number(input)?)?;
+            later.push(Level::read_built(input, whole, hash_seed, first_slot)?);
         }
-        Function2::read_with_hasher_sc(&mut &checked[..], Xxh3Keys, ShiftOnlyWrapped).ok().map(PerfectHash)
-    }
-}
-
-fn number(input: &mut &[u8]) -> Option<usize> {
-    <VByte as Serializer<u32>>::read(input).ok().map(|number| number as usize)
-}
-
-/// Skips a level: its buckets, slice length, slices, bits a seed, and seeds. Returns the number of buckets.
-fn skip_seeds(input: &mut &[u8]) -> Option<usize> {
-    let (buckets, slice_mask, _slices) = (number(input)?, number(input)?, number(input)?);
-    let is_sane = slice_mask < 1 << 13 && *input.split_off_first()? == 8;
-    input.split_off(..buckets).filter(|_| is_sane).map(<[u8]>::len)
-}
-
-/// The slots that the first level leaves free, in ascending order, stored as gaps. Unlike the arrays of `ph`, it checks
-/// its bounds, and its bytes do not depend on Cargo features.
-struct FreeSlots(Vec<u32>);
-
-impl CompressedArray for FreeSlots {
-    fn new(slots: Vec<usize>, _last: usize, _keys: usize) -> FreeSlots {
-        FreeSlots(slots.into_iter().map(|slot| slot as u32).collect())
+        Some((PerfectHash { first, later: later.into() }, free_slots))
     }
 
+    fn levels(&self) -> impl Iterator<Item = &Level> {
+        std::iter::once(&self.first).chain(&self.later)
+    }
+
+    /// All but the seeds.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        put_number(out, self.levels().count() as u64);
+        for level in self.levels() {
+            for number in [level.hash_seed, level.buckets, level.slice_mask, level.slices, level.first_slot] {
+                put_number(out, number.into());
+            }
+        }
+    }
+
+    /// The inverse of [`PerfectHash::write`]. Also returns the number of seeds.
+    pub fn read(input: &mut &[u8]) -> Option<(PerfectHash, u32)> {
+        let (count, mut seeds) = (number(input).filter(|&count| (2..=MOST_LEVELS).contains(&(count as usize)))?, 0u32);
+        let mut level = || {
+            let [hash_seed, buckets, slice_mask, slices, first_slot] = [(); 5].map(|()| number(input));
+            let first_seed = seeds;
+            seeds = seeds.checked_add(buckets?)?;
+            let (hash_seed, slice_mask, first_slot) = (hash_seed?, slice_mask?, first_slot?);
+            Some(Level { hash_seed, buckets: buckets?, slice_mask, slices: slices?, first_slot, first_seed })
+        };
+        let hash = PerfectHash { first: level()?, later: (1..count).map(|_| level()).collect::<Option<_>>()? };
+        Some((hash, seeds))
+    }
+
+    /// Where the key's seed is, and its slot unless it was bumped. That is known without a read from memory.
     #[inline]
+    pub fn likely_places(&self, key: u64) -> (usize, Range<usize>) {
+        let hash = self.first.hash(key);
+        let first = scaled(hash, self.first.slices);
+        (self.first.seed_place(hash), first..first.saturating_add(self.first.slice_mask as usize).saturating_add(1))
+    }
+
+    /// `seed_at` reads a seed. Stray keys and malformed functions give any number, so the caller checks its bounds.
+    #[inline]
+    pub fn slot<E>(&self, key: u64, mut seed_at: impl FnMut(usize) -> Result<u8, E>) -> Result<usize, E> {
+        let (mut level, mut later) = (&self.first, self.later.iter());
+        loop {
+            let hash = level.hash(key);
+            let seed = u64::from(seed_at(level.seed_place(hash))?);
+            match later.next() {
+                Some(next) if seed == 0 => level = next,
+                Some(_) => return Ok(level.slot(hash, hash.wrapping_add(3 * seed))),
+                None => {
+                    let mixed = folded_product(seed ^ 0xa076_1d64_78bd_642f, 0x1d8e_4e27_c47d_124f);
+                    return Ok(level.slot(hash, folded_product(mixed, hash)));
+                }
+            }
+        }
+    }
+}
+
+/// `ph` would map the later levels' slots into the gaps of the first. An unused slot costs us a byte, and that array more.
+struct NoFreeSlots;
+
+impl CompressedArray for NoFreeSlots {
+    fn new(_slots: Vec<usize>, _last: usize, _keys: usize) -> NoFreeSlots {
+        NoFreeSlots
+    }
+
     fn get(&self, index: usize) -> usize {
-        self.0.get(index).map_or(usize::MAX, |&slot| slot as usize)
+        index
     }
 
     fn write(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        VByte::write(out, self.0.len())?;
-        let mut previous = 0;
-        self.0.iter().try_for_each(|&slot| VByte::write(out, slot - std::mem::replace(&mut previous, slot)))
+        out.write_all(&[0])
     }
 
     fn write_bytes(&self) -> usize {
-        let mut bytes = Vec::new();
-        self.write(&mut bytes).map_or(0, |()| bytes.len())
+        1
     }
 
-    fn read(input: &mut dyn io::Read) -> io::Result<FreeSlots> {
-        let count: usize = VByte::read(input)?;
-        let mut slot = 0u32;
-        let slots = (0..count).map(|_| {
-            slot = slot.wrapping_add(VByte::read(input)?);
-            Ok(slot)
-        });
-        slots.collect::<io::Result<_>>().map(FreeSlots)
+    fn read(input: &mut dyn io::Read) -> io::Result<NoFreeSlots> {
+        input.read_exact(&mut [0]).map(|()| NoFreeSlots)
     }
 }
 
@@ -159,26 +247,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn most_slots_are_where_they_are_expected() {
-        let keys: Vec<u64> = (0..200_000).map(|key| key * 7919).collect();
-        let hash = PerfectHash::new(keys.clone());
-        let expected = keys.iter().filter(|&&key| PerfectHash::likely_slots(key, keys.len()).contains(&hash.slot(key)));
-        assert!(expected.count() > keys.len() * 9 / 10);
-    }
-
-    #[test]
-    fn functions_of_every_size_survive_a_round_trip() {
+    fn our_reader_gives_every_key_a_slot_of_its_own_and_most_a_likely_one() {
         for count in (0..300).chain([4_000, 5_000, 9_000, 300_000]) {
             let keys: Vec<u64> = (0..count).map(|key| key * 7919).collect();
-            let mut bytes = Vec::new();
-            PerfectHash::new(keys.clone()).write(&mut bytes).unwrap();
-            let mut input = &bytes[..];
-            let hash = PerfectHash::read(&mut input).unwrap();
-            assert!(input.is_empty());
-            let mut slots: Vec<usize> = keys.iter().map(|&key| hash.slot(key)).collect();
+            let ((built, seeds), mut bytes) = (PerfectHash::build(keys.clone()), Vec::new());
+            built.write(&mut bytes);
+            let (hash, seed_count) = PerfectHash::read(&mut &bytes[..]).unwrap();
+            assert_eq!(seed_count as usize, seeds.len());
+            let slot = |&key: &u64| hash.slot(key, |place| seeds.get(place).copied().ok_or(place)).unwrap();
+            let mut slots: Vec<usize> = keys.iter().map(slot).collect();
+            let likely =
+                keys.iter().zip(&slots).filter(|&(&key, slot)| hash.likely_places(key).1.contains(slot)).count();
             slots.sort_unstable();
             assert!(slots.is_sorted_by(|a, b| a < b), "{count} keys");
-            assert!(slots.last() < Some(&PerfectHash::slots(keys.len())), "{count} keys");
+            assert!(count < 4_000 || likely > keys.len() * 9 / 10 && slots.last() < Some(&(keys.len() * 12 / 10)));
         }
     }
 }

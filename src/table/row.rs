@@ -22,9 +22,20 @@ impl Row {
         Row(self.0 | u64::from(entry) << (4 * index))
     }
 
+    /// The row with its other entries made zero.
+    #[inline]
+    pub fn immediate_wins(self) -> Row {
+        Row(self.0 & !(self.0 >> 1 | self.0 >> 2 | self.0 >> 3) & 0x1111_1111_1111_1111)
+    }
+
     #[inline]
     pub fn value(self, index: usize) -> Value {
-        match self.entry(index) {
+        Row::value_of(self.entry(index))
+    }
+
+    #[inline]
+    pub fn value_of(entry: u8) -> Value {
+        match entry {
             0 => Value::Draw,
             placements if placements % 2 == 1 => Value::Win(placements),
             placements => Value::Loss(placements),
@@ -39,10 +50,42 @@ impl Row {
         assert!(entry < 16, "only the empty board has 16 placements left, and it is a draw under all our rules");
         self.with_entry(index, entry)
     }
+}
 
-    /// The value of the same board with nothing in hand, for the player who chooses among the first `length` entries.
-    pub fn best_gift(self, length: usize) -> Value {
-        (0..length).map(|index| self.value(index).flipped()).max().unwrap_or(Value::Draw)
+/// How good a board is for the player who has just placed a piece, and must now give one. Greater is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Merit(u8);
+
+impl Merit {
+    /// Every gift wins at once.
+    pub const WORST: Merit = Merit(0);
+    const DRAW: Merit = Merit(16);
+
+    /// For giving the piece that has this entry.
+    #[inline]
+    pub fn of_giving(entry: u8) -> Merit {
+        match entry {
+            0 => Merit::DRAW,
+            _ if entry % 2 == 1 => Merit(entry - 1),
+            _ => Merit(32 - entry),
+        }
+    }
+
+    /// The entry of the best gift.
+    #[inline]
+    fn gift_entry(self) -> u8 {
+        [1, 3, 5, 7, 9, 11, 13, 15, 0, 14, 12, 10, 8, 6, 4, 2][usize::from(self.0 / 2) % 16]
+    }
+
+    #[inline]
+    pub fn value(self) -> Value {
+        Row::value_of(self.gift_entry()).flipped()
+    }
+
+    /// The entry, one placement earlier, of the piece whose best placement has this merit.
+    #[inline]
+    pub fn entry_before(self) -> u8 {
+        self.gift_entry() + u8::from(self != Merit::DRAW)
     }
 }
 

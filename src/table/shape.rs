@@ -2,81 +2,118 @@
 //!
 //! A board's outcomes go together, so few shapes are common; which piece has which outcome is close to random.
 
-use super::Row;
+use super::{Row, row::Merit};
 
-/// A count in the nibble of each outcome. A row of one outcome counts it once, whatever its length.
+/// A count in the nibble of each outcome but the immediate wins. A row of one outcome counts it once, whatever its length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Shape(pub u64);
+pub(crate) struct Shape(pub u64);
 
-const FACTORIALS: [u64; 17] = {
-    let mut factorials = [1; 17];
-    let mut n = 1;
-    while n < 17 {
-        factorials[n] = factorials[n - 1] * n as u64;
-        n += 1;
+const LOW_BITS: u64 = 0x1111_1111_1111_1111;
+
+/// By divisor: 2^64 over it, rounded up. For the numbers here, the product's high half is the exact quotient.
+const RECIPROCALS: [u128; 32] = {
+    let (mut reciprocals, mut divisor) = ([0; 32], 1);
+    while divisor < 32 {
+        reciprocals[divisor] = (1u128 << 64).div_ceil(divisor as u128);
+        divisor += 1;
     }
-    factorials
+    reciprocals
 };
 
-/// Each outcome that occurs, with its count, in ascending order.
+/// The divisor is from 1 to 16, and the dividend is below 2^59.
 #[inline]
-fn counts(mut shape: u64) -> impl Iterator<Item = (u8, u64)> {
-    std::iter::from_fn(move || {
-        let outcome = (shape != 0).then(|| shape.trailing_zeros() / 4)?;
-        let count = shape >> (4 * outcome) & 15;
-        shape &= !(15 << (4 * outcome));
-        Some((outcome as u8, count))
-    })
+fn divided(dividend: u64, divisor: u64) -> u64 {
+    ((u128::from(dividend) * RECIPROCALS[divisor as usize % 32]) >> 64) as u64
+}
+
+/// How many of a shape's entries are smaller than an outcome that it has, and how many are equal to it.
+#[inline]
+fn smaller_and_equal(shape: u64, outcome: u8) -> (u64, u64) {
+    ((shape << 4).wrapping_mul(LOW_BITS) >> (4 * outcome) & 15, shape >> (4 * outcome) & 15)
 }
 
 impl Shape {
+    /// Every piece wins at once.
+    pub(super) const ALL_IMMEDIATE: Shape = Shape(1 << (4 * Row::IMMEDIATE_WIN));
+    /// Stands for an arrangement that is finished or not canonical. No row has it.
+    pub(super) const NO_BOARD: Shape = Shape(2 << (4 * Row::IMMEDIATE_WIN));
+
     /// The shape and rank of the first `length` entries of a row.
-    pub fn of(row: Row, length: usize) -> (Shape, u64) {
-        if (1..length).all(|index| row.entry(index) == row.entry(0)) {
-            return (Shape(1 << (4 * row.entry(0))), 0);
-        }
+    pub(super) fn of(row: Row, length: usize) -> (Shape, u64) {
         // From the last entry back: `orders` is the number of ways to order the entries seen so far.
-        let (mut shape, mut orders, mut rank) = (0, 1, 0);
-        for (seen, entry) in (0..length).rev().map(|index| row.entry(index)).enumerate() {
-            shape += 1 << (4 * entry);
-            let equal = shape >> (4 * entry) & 15;
-            let smaller: u64 = counts(shape & ((1 << (4 * entry)) - 1)).map(|(_, count)| count).sum();
-            rank += orders * smaller / equal;
-            orders = orders * (seen as u64 + 1) / equal;
+        let (mut shape, mut orders, mut rank, mut seen, mut outcomes) = (0u64, 1, 0, 0, 0u16);
+        for entry in (0..length).rev().map(|index| row.entry(index)).filter(|&entry| entry != Row::IMMEDIATE_WIN) {
+            (shape, seen, outcomes) = (shape.wrapping_add(1 << (4 * entry)), seen + 1, outcomes | 1 << entry);
+            let (smaller, equal) = smaller_and_equal(shape, entry);
+            rank += divided(orders * smaller, equal);
+            orders = divided(orders * seen, equal);
         }
-        (Shape(shape), rank)
+        match outcomes.count_ones() {
+            0 => (Shape::ALL_IMMEDIATE, 0),
+            1 => (Shape(1 << (4 * outcomes.ilog2())), 0),
+            _ => (Shape(shape), rank),
+        }
+    }
+}
+
+/// A shape, with what reading its rows needs.
+#[derive(Clone, Copy)]
+pub(super) struct Symbol {
+    pub shape: Shape,
+    /// The entries in ascending order, from the lowest nibble.
+    sorted: u64,
+    /// How many rows have the shape.
+    orders: u64,
+    length: u8,
+    rank_bits: u8,
+    pub merit: Merit,
+}
+
+impl Symbol {
+    /// `None` if no row is that long, or that short.
+    pub fn new(shape: Shape) -> Option<Symbol> {
+        let (mut sorted, mut orders, mut length, mut merit) = (0, 1u64, 0u8, Merit::WORST);
+        for outcome in (0..16).rev() {
+            for equal in 1..=shape.0 >> (4 * outcome) & 15 {
+                length = Some(length + 1).filter(|&length| length <= 16)?;
+                (sorted, orders) = (sorted << 4 | u64::from(outcome), orders * u64::from(length) / equal);
+                merit = merit.max(Merit::of_giving(outcome));
+            }
+        }
+        let rank_bits = orders.next_power_of_two().ilog2() as u8;
+        (length > 0).then_some(Symbol { shape, sorted, orders, length, rank_bits, merit })
     }
 
-    fn length(self) -> usize {
-        counts(self.0).map(|(_, count)| count as usize).sum()
-    }
-
-    /// How many rows have this shape; `None` if no row is that long.
-    pub fn orders(self) -> Option<u64> {
-        let all = *FACTORIALS.get(self.length()).filter(|_| self.0 != 0)?;
-        Some(all / counts(self.0).map(|(_, count)| FACTORIALS[count as usize]).product::<u64>())
-    }
-
-    /// The inverse of [`Shape::of`], given [`Shape::orders`]. `None` if the length or the rank does not fit the shape.
     #[inline]
-    pub fn row(self, mut orders: u64, mut rank: u64, length: usize) -> Option<Row> {
-        if orders == 1 {
-            return Some(Row(u64::from(self.0.trailing_zeros() / 4) * 0x1111_1111_1111_1111));
-        }
-        if length != self.length() {
-            return None;
-        }
-        let (mut shape, mut row) = (self.0, Row::default());
-        for index in 0..length {
-            let all = orders;
-            let (entry, _) = counts(shape).find(|&(_, count)| {
-                orders = all * count / (length - index) as u64;
-                rank.checked_sub(orders).map(|rest| rank = rest).is_none()
-            })?;
+    pub fn rank_bits(&self) -> u32 {
+        self.rank_bits.into()
+    }
+
+    /// The entries of the row of this rank: the inverse of [`Shape::of`]. `None` if the length or the rank does not fit.
+    #[inline]
+    pub fn entries(self, mut rank: u64, length: usize) -> Option<impl Iterator<Item = u8>> {
+        let Symbol { shape: Shape(mut shape), mut sorted, mut orders, .. } = self;
+        let has_immediate_wins = shape >> (4 * Row::IMMEDIATE_WIN) & 15 != 0;
+        let fits = if has_immediate_wins {
+            self.shape == Shape::ALL_IMMEDIATE && length == 0
+        } else {
+            rank < orders && (self.length == 1 || length == usize::from(self.length))
+        };
+        let entry = move |remaining: u64| {
+            if orders == 1 {
+                return sorted as u8 & 15;
+            }
+            // Each outcome starts its share of the rows, so the rank points into the sorted entries.
+            let place = 4 * (rank * remaining / orders);
+            let entry = (sorted >> place) as u8 & 15;
+            let (smaller, equal) = smaller_and_equal(shape, entry);
+            rank -= divided(orders * smaller, remaining);
+            orders = divided(orders * equal, remaining);
             shape -= 1 << (4 * entry);
-            row = row.with_entry(index, entry);
-        }
-        Some(row)
+            sorted = sorted & ((1 << place) - 1) | sorted >> 4 >> place << place;
+            entry
+        };
+        fits.then(|| (1..=length as u64).rev().map(entry))
     }
 }
 
@@ -93,10 +130,12 @@ mod tests {
         fn rows_round_trip(entries in (1..=16u8).prop_flat_map(|kinds| prop::collection::vec(0..kinds, 0..=16))) {
             let row = entries.iter().enumerate().fold(Row::default(), |row, (index, &entry)| row.with_entry(index, entry));
             let (shape, rank) = Shape::of(row, entries.len());
-            let orders = shape.orders().unwrap();
-            prop_assert!(rank < orders);
-            let decoded = shape.row(orders, rank, entries.len()).unwrap();
-            prop_assert_eq!((0..entries.len()).map(|index| decoded.entry(index)).collect::<Vec<_>>(), entries);
+            let slow: Vec<u8> = entries.into_iter().filter(|&entry| entry != Row::IMMEDIATE_WIN).collect();
+            let symbol = Symbol::new(shape).unwrap();
+            prop_assert!(symbol.entries(symbol.orders, slow.len()).is_none() || slow.is_empty());
+            let mut decoded = Vec::new();
+            symbol.entries(rank, slow.len()).unwrap().for_each(|entry| decoded.push(entry));
+            prop_assert_eq!(decoded, slow);
         }
     }
 }

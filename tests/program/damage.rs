@@ -1,9 +1,10 @@
 //! The pipeline when its inputs or its disk are at fault.
+#![cfg(feature = "pipeline")]
 
 use std::{fs, process::Command};
 
 use crate::{
-    support::{BINARY, finish, piped},
+    support::{BINARY, Running, finish, piped},
     workshop::{SMALL_PART, Workshop},
 };
 
@@ -22,16 +23,38 @@ const DAMAGE: [Damage; 8] = [
 
 #[test]
 fn a_damaged_table_is_named_and_never_answers() {
-    for (damage, cause) in DAMAGE {
-        let shop = Workshop::with_fixtures("v1");
+    for (version, (damage, cause)) in
+        ["v1", "v2"].into_iter().flat_map(|version| DAMAGE.map(|damage| (version, damage)))
+    {
+        let shop = Workshop::with_fixtures(version);
         let (name, known) = (shop.file("tables", "d10"), shop.run("dump --depth 10 --tables tables").ok());
         shop.edit("tables", &name, damage);
-        let out = shop.feed("eval --tables tables", known.lines().next().unwrap()).fails(1, &[&name, cause]);
-        assert!(["", "?\terror\n"].contains(&out.as_str()), "{out}");
+        let out = shop.feed("eval --tables tables", &known).fails(1, &[&name, cause]);
+        assert!(out.lines().zip(known.lines()).all(|(line, known)| line == known || line == "?\terror"));
         assert_eq!(shop.run("dump --depth 10 --tables tables").fails(1, &[&name, cause]), "");
         shop.run("verify --tables tables").fails(1, &[&name, cause]);
         shop.run("index --shards shards --out tables").fails(1, &[&name, cause]);
     }
+}
+
+#[test]
+fn a_table_that_is_cut_short_or_copied_over_while_in_use_is_a_bad_table() {
+    for bytes in [&[][..], include_bytes!("../../data/classic-d06-123fc471dcf5decb.table")] {
+        let shop = Workshop::with_fixtures("v2");
+        let (name, known) = (shop.file("tables", "d10"), shop.run("dump --depth 10 --tables tables").ok());
+        let (position, value) = known.lines().last().unwrap().split_once('\t').unwrap();
+        let mut engine = Running::start(&mut shop.command("engine --tables tables"));
+        assert_eq!(engine.ask_json(position)["value"], value);
+        fs::write(shop.path("tables").join(&name), bytes).unwrap();
+        let reply =
+            engine.ask_json(&format!(r#"{{"op": "review", "position": "{position} moves {}"}}"#, first_move(position)));
+        assert!(reply["code"] == "bad_table" && reply["error"].as_str().unwrap().contains(&name), "{reply}");
+        assert_eq!(engine.ask_json("start")["value"], "D");
+    }
+}
+
+fn first_move(position: &str) -> quartobase::Move {
+    position.parse::<quartobase::Position>().unwrap().moves()[0]
 }
 
 #[test]
@@ -108,7 +131,7 @@ fn a_write_that_fails_is_named_and_loses_nothing() {
     };
     let solve = "solve --db rocks --depth 10 --part 2/20000";
     for (kib, line, file) in [
-        (150, solve, "rocks/"),
+        (100, solve, "rocks/"),
         (4, "merge --db rocks --out shards", ".shard"),
         (4, "index --shards shards --out tables", ".table"),
     ] {

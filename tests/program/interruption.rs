@@ -1,4 +1,5 @@
 //! The pipeline when it is stopped or killed.
+#![cfg(feature = "pipeline")]
 
 use std::{
     collections::BTreeMap,

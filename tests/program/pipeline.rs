@@ -1,4 +1,5 @@
 //! The pipeline when all goes well.
+#![cfg(feature = "pipeline")]
 
 use std::collections::BTreeSet;
 
@@ -49,20 +50,52 @@ fn a_table_answers_only_for_its_own_units_and_rules() {
 
 #[test]
 fn files_of_every_released_format_still_open() {
-    let shop = Workshop::with_fixtures("v1");
-    let dump = shop.run("dump --shards shards").ok();
-    assert!(shop.feed("eval --no-tables", &dump).ok() == dump);
-    let from_tables = [7, 10].map(|depth| shop.run(&format!("dump --depth {depth} --no-tables --tables tables")).ok());
-    assert!(from_tables.concat() == dump);
+    for version in ["v1", "v2"] {
+        let shop = Workshop::with_fixtures(version);
+        let dump = shop.run("dump --shards shards").ok();
+        assert!(shop.feed("eval --no-tables", &dump).ok() == dump);
+        let from_tables =
+            [7, 10].map(|depth| shop.run(&format!("dump --depth {depth} --no-tables --tables tables")).ok());
+        assert!(from_tables.concat() == dump);
+        assert!(shop.run("verify --tables tables --published --sample 1").ok().contains("7 of 7 units match"));
 
-    assert!(shop.run("solve --db rocks").err.contains("nothing is left to solve"));
-    shop.run("export-shards --db rocks --out new-shards").ok();
-    shop.run("index --shards new-shards --out new-tables").ok();
-    // While this is the current format, its bytes are frozen too: the keys, the parts, the hash and the row code.
-    assert!(
-        shop.contents("new-shards") == shop.contents("shards")
-            && shop.contents("new-tables") == shop.contents("tables")
-    );
+        assert!(shop.run("solve --db rocks").err.contains("nothing is left to solve"));
+        shop.run("export-shards --db rocks --out new-shards").ok();
+        shop.run("index --shards new-shards --out new-tables").ok();
+        shop.run("index --from-tables tables --out rewritten").ok();
+        shop.run("index --from-tables tables --out tables").fails(1, &["both input and output"]);
+        // While these are the current formats, their bytes are frozen too: the keys, the parts, the hash and the row code.
+        let current = Workshop::with_fixtures("v2").contents("tables");
+        assert!(shop.contents("new-shards") == shop.contents("shards"));
+        assert!(shop.contents("new-tables") == current && shop.contents("rewritten") == current);
+    }
+}
+
+#[test]
+fn a_half_finished_database_of_version_1_resumes() {
+    let shop = Workshop::with_fixtures("v1");
+    // As the first release leaves it when it is killed just after it has begun another part.
+    shop.edit("rocks", "quartobase.json", |bytes| {
+        let mut ledger: serde_json::Value = serde_json::from_slice(bytes).unwrap();
+        ledger["jobs"].as_array_mut().unwrap().push(json!({"depth": 10, "part": "15851/20000"}));
+        *bytes = ledger.to_string().into_bytes();
+    });
+    assert!(shop.run("solve --db rocks").err.contains("part 15851/20000: 2 units to solve"));
+    shop.run("merge --db rocks --depth 10 --out resumed").ok();
+    for part in [SMALL_PART, OTHER_PART] {
+        shop.run(&format!("solve --db fresh {part}")).ok();
+    }
+    shop.run("merge --db fresh --out expected").ok();
+    assert!(shop.contents("resumed") == shop.contents("expected"));
+}
+
+#[test]
+fn the_shards_that_a_build_writes_as_it_goes_are_those_of_an_export() {
+    let shop = Workshop::new();
+    shop.run("build --depth 10 --part 1/1000 --work work --out tables").ok();
+    shop.run("merge --db work/rocks --out expected").ok();
+    assert!(shop.contents("expected").len() > 1 && shop.contents("work/shards") == shop.contents("expected"));
+    shop.run("verify --tables tables --published --sample 1").ok();
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The built-in tables.
 
-use crate::support::{feed, run};
+use serde_json::Value as Json;
+
+use crate::support::{command, feed, finish, positions_file, run};
 
 /// The rules, and their deepest built-in table.
 const SHIPPED: [(&str, usize); 2] = [("classic", 7), ("squares", 6)];
@@ -38,6 +40,43 @@ fn the_published_results_hold() {
     }
     assert!(run(&["stats", "--depth", "5"]).ok().contains("total\t91558\t"));
     run(&["stats", "--depth", "9"]).fails(1, &["classic depth 9 is not solved"]);
+}
+
+#[test]
+fn the_shipped_tables_are_the_published_solution() {
+    let report = run(&["verify", "--published", "--sample", "0"]).ok();
+    assert!(report.contains("\n42292 of 42292 units match the published solution\n"), "{report}");
+    assert!(report.ends_with("the game logic was not checked, because --sample is 0\n"), "{report}");
+    for (rules, deepest) in SHIPPED {
+        let [from_tables, published] = [&[][..], &["--published"]]
+            .map(|flags| run(&[&["stats", "--json", "--rules", rules], flags].concat()).ok());
+        assert!(from_tables.lines().count() == deepest + 1 && published.starts_with(&from_tables));
+    }
+    run(&["stats", "--published", "--rules", "squares", "--depth", "7"]).fails(1, &["ends at depth 6"]);
+}
+
+#[test]
+fn the_published_boards_with_their_copies_are_all_the_boards() {
+    let counts = positions_file("counts.tsv");
+    let mut rows: Vec<Vec<&str>> =
+        counts.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect()).collect();
+    rows.retain(|row| row[..2] != ["squares", "7"]);
+    assert_eq!(rows.len(), 16);
+    for row in rows {
+        let figures = run(&["stats", "--published", "--json", "--rules", row[0], "--depth", row[1]]).json();
+        let positions: u64 = figures["values"].as_object().unwrap().values().filter_map(Json::as_u64).sum();
+        for (found, known) in [&figures["all_boards"], &figures["boards"], &positions.into()].into_iter().zip(&row[2..])
+        {
+            assert!(*known == "-" || found.as_u64() == known.parse().ok(), "{row:?}: {figures}");
+        }
+    }
+}
+
+#[test]
+fn a_mistyped_instruction_set_is_an_error() {
+    let eval = |wish: &str| finish(command(&["eval", "6.c./.5.0/89../12d.:e"]).env("QUARTOBASE_VECTORS", wish), b"");
+    assert!(eval("portable").ok().ends_with("\tW3\n"));
+    eval("avx-2").fails(1, &["QUARTOBASE_VECTORS is \"avx-2\"", "portable"]);
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! A scratch folder to run the pipeline in.
+#![cfg(feature = "pipeline")]
 
 use std::{
     collections::BTreeMap,
@@ -24,7 +25,8 @@ impl Workshop {
     /// With copies of the `rocks`, `shards` and `tables` that a stored format's first release wrote.
     pub fn with_fixtures(version: &str) -> Workshop {
         let workshop = Workshop::new();
-        for folder in ["rocks", "shards", "tables"] {
+        // Shards are still at version 1.
+        for (version, folder) in [(version, "rocks"), ("v1", "shards"), (version, "tables")] {
             workshop.copy(&format!("tests/fixtures/{version}/{folder}"), folder, "");
         }
         workshop
@@ -63,10 +65,13 @@ impl Workshop {
         finish(&mut self.command(line), input.as_bytes())
     }
 
-    /// A folder's files by name.
+    /// A folder's files by name, without its folders.
     pub fn contents(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let entries = fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
-        entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
+        entries
+            .filter(|entry| entry.path().is_file())
+            .map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap()))
+            .collect()
     }
 
     /// The name of a folder's first file with this in its name.

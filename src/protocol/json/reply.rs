@@ -71,7 +71,7 @@ fn info(engine: &Engine) -> Json {
     let tables = engine.tables();
     let layers = tables.layers().into_iter().map(|layer| {
         let (units, all) = (tables.units(layer).len(), layer.unit_count());
-        json!({"rules": layer.rules, "depth": layer.depth, "units": units, "units_total": all, "complete": units == all})
+        json!({"rules": layer.rules, "depth": layer.depth, "units": units, "units_total": all, "complete": tables.is_complete(layer)})
     });
     let (name, version) = (env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
     json!({"name": name, "version": version, "protocol": PROTOCOL_VERSION, "tables": layers.collect::<Json>()})

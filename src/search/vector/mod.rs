@@ -205,13 +205,19 @@ impl Backend {
         kinds.into_iter().filter_map(|(kind, present)| present.then_some(Backend(kind))).collect()
     }
 
-    /// The fastest, unless `QUARTOBASE_VECTORS` names another that is available.
+    /// The one that `QUARTOBASE_VECTORS` names, or the fastest if it is not set.
+    pub fn wished() -> Result<Backend, String> {
+        let (available, wish) = (Backend::available(), std::env::var_os("QUARTOBASE_VECTORS").unwrap_or_default());
+        available.iter().copied().find(|backend| wish.is_empty() || wish == backend.name()).ok_or_else(|| {
+            let names: Vec<&str> = available.iter().map(|backend| backend.name()).collect();
+            format!("QUARTOBASE_VECTORS is {wish:?}, but this processor has only: {}", names.join(", "))
+        })
+    }
+
+    /// [`Backend::wished`]. The program refuses a bad wish when it starts; inside another program, it gives the fastest.
     pub fn chosen() -> Backend {
         static CHOSEN: OnceLock<Backend> = OnceLock::new();
-        *CHOSEN.get_or_init(|| {
-            let (available, wish) = (Backend::available(), std::env::var("QUARTOBASE_VECTORS").unwrap_or_default());
-            *available.iter().find(|backend| backend.name() == wish).unwrap_or(&available[0])
-        })
+        *CHOSEN.get_or_init(|| Backend::wished().unwrap_or_else(|_| Backend::available()[0]))
     }
 
     pub fn name(self) -> &'static str {

@@ -38,9 +38,11 @@ impl<B: Bits> Completions<B> {
                 common[set] = by_trait::<V>(&traits[lowest.ilog2() as usize]);
                 continue;
             }
-            for bit in 0..8 {
-                common[set][bit] = common[lowest][bit] & common[others][bit];
+            let (mut both, others) = (common[lowest], common[others]);
+            for (both, other) in both.iter_mut().zip(others) {
+                *both = *both & other;
             }
+            common[set] = both;
         }
         for (line, completions) in lines.lines.iter().zip(self.0.chunks_mut(SUBSETS)) {
             let shared = by_trait::<V>(&line.shared(arrangements));

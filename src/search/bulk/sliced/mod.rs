@@ -33,14 +33,16 @@ pub(super) const EMPTY: usize = 7;
 /// A few milliseconds of work, which an idle thread can take over.
 const BOARDS_PER_TASK: usize = 8 * MOST_LANES;
 
-pub(super) fn solve(backend: Backend, rules: Rules, unit: Unit, arrangements: &[u64]) -> Vec<Record> {
+/// Idle threads may join in if it `is_shared`.
+pub(super) fn solve(backend: Backend, rules: Rules, unit: Unit, arrangements: &[u64], is_shared: bool) -> Vec<Record> {
     let lines = UnitLines::new(rules, unit);
     let Grouped { members, numberings } = backend.run(Grouping { lines: &lines, arrangements });
-    let rows: Vec<Vec<u32>> = members
-        .par_chunks(BOARDS_PER_TASK)
-        .with_max_len(1)
-        .map(|members| backend.run(Solve { lines: &lines, arrangements, numberings: &numberings, members }))
-        .collect();
+    let solve = |members| backend.run(Solve { lines: &lines, arrangements, numberings: &numberings, members });
+    let rows: Vec<Vec<u32>> = if is_shared {
+        members.par_chunks(BOARDS_PER_TASK).with_max_len(1).map(solve).collect()
+    } else {
+        vec![solve(&members)]
+    };
     let all_win_at_once = (0..EMPTY).fold(Row::default(), |row, index| row.with_entry(index, Row::IMMEDIATE_WIN));
     let mut by_board = numberings;
     by_board.fill(all_win_at_once.0 as u32);

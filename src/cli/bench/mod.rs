@@ -1,3 +1,6 @@
+mod cut_off;
+mod probes;
+
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
@@ -9,11 +12,11 @@ use indicatif::HumanCount;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
+use self::cut_off::CutOffTrial;
 use super::options::EngineFlags;
 use crate::{
     engine::Engine,
     game::{Position, Rules},
-    pipeline::CutOffTrial,
     search::{Backend, Solver, nodes_on_this_thread},
     storage::Container,
     symmetry::{Canonical, Layer},
@@ -24,9 +27,6 @@ use crate::{
 const SEARCHES: [(usize, usize); 4] = [(7, 500), (8, 3_000), (9, 20_000), (10, 60_000)];
 const ANALYSES: usize = 50;
 const BULK_UNITS: usize = 12;
-const PROBES: usize = 500_000;
-/// The probes are drawn from this many units, spread over all that are held.
-const PROBED_UNITS: usize = 250;
 
 /// Time the search, analysis, bulk solving and table probes, on seeded random positions
 #[derive(clap::Args)]
@@ -94,10 +94,7 @@ impl Bench {
     fn analysis(&mut self, out: &mut impl Write, engine: &Engine) -> Result<()> {
         writeln!(out, "\nFull analysis: {ANALYSES} positions a depth\ndepth  median ms  worst ms")?;
         // Without a table for its moves, an opening takes minutes.
-        let is_quick = |depth: usize| {
-            let below = Layer::of_boards(self.rules, depth);
-            depth >= 6 || engine.tables().units(below).len() == below.unit_count()
-        };
+        let is_quick = |depth: usize| depth >= 6 || engine.tables().is_complete(Layer::of_boards(self.rules, depth));
         for depth in (0..=12).filter(|&depth| is_quick(depth)).collect::<Vec<_>>() {
             let mut times = Vec::new();
             for position in self.positions(depth, ANALYSES) {
@@ -142,35 +139,20 @@ impl Bench {
         else {
             return Ok(());
         };
-        let files = || tables.files().filter(|file| file.layer == layer);
-        files().try_for_each(Container::check_units)?;
-        let (units, mut positions) = (tables.units(layer), Vec::new());
-        for &unit in units.iter().step_by(units.len().div_ceil(PROBED_UNITS)) {
-            let mut arrangements = unit.arrangements(self.rules);
-            arrangements.shuffle(&mut self.random);
-            for board in arrangements
-                .iter()
-                .cycle()
-                .take(PROBES / units.len().min(PROBED_UNITS))
-                .map(|&arrangement| unit.board(arrangement))
-            {
-                let hand = board.safe_pieces(self.rules).chain(board.left()).next().filter(|_| layer.depth > 0);
-                positions.push(Position::trusted(board, hand, self.rules).random_copy(&mut self.random));
-            }
-        }
-        positions.shuffle(&mut self.random);
-        let probe_all = || positions.iter().map(|position| tables.probe(position)).collect::<Result<Vec<_>, _>>();
-        probe_all()?;
-        let started = Instant::now();
-        let values = probe_all()?;
-        let each = micros_each(started.elapsed(), positions.len());
+        let positions = probes::positions(tables, layer, &mut self.random)?;
+        let one_by_one = || positions.iter().map(|position| tables.probe(position)).collect::<Result<Vec<_>, _>>();
+        let (time, values) = probes::warm_pass(one_by_one)?;
+        let (batch_time, batch_values) = probes::warm_pass(|| tables.probe_all(&positions, |_| true))?;
+        ensure!(values == batch_values, "probes in a batch and one by one disagree");
+        let [each, batched] = [time, batch_time].map(|time| micros_each(time, positions.len()));
+        writeln!(out, "\nProbes in a batch: {batched:.3} us each")?;
         for (position, value) in positions.iter().zip(values).take(if layer.depth >= 6 { 50 } else { 0 }) {
             ensure!(value == Some(self.solver.search(position)?), "the tables and the search disagree on {position}");
         }
-        let boards = HumanCount(files().map(Container::boards).sum());
+        let boards = HumanCount(tables.files().filter(|file| file.layer == layer).map(Container::boards).sum());
         Ok(writeln!(
             out,
-            "\nProbe of depth {}, with canonicalisation: {boards} boards held, {each:.3} us each",
+            "Probe of depth {}, with canonicalisation: {boards} boards held, {each:.3} us each",
             layer.depth
         )?)
     }

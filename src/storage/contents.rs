@@ -1,0 +1,158 @@
+//! Where a stored file's bytes come from.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, ErrorKind},
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use super::{
+    Cause,
+    mapping::{Mapping, prefetch_line},
+    pages::{PAGE, Words, words},
+};
+
+/// Further files are opened for each read. macOS lets a process have 256 open by default.
+const MOST_OPEN: usize = 160;
+static OPEN: AtomicUsize = AtomicUsize::new(0);
+
+/// How a file will be read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// A section at a time.
+    Whole,
+    /// A few pages at a time, by plain reads.
+    #[default]
+    Scattered,
+    /// The same through a memory map, which is several times as fast, but takes a signal handler.
+    Mapped,
+}
+
+pub(crate) enum Contents {
+    BuiltIn(&'static [u8]),
+    Owned(Arc<[u8]>),
+    File(StoredFile),
+}
+
+pub(crate) struct StoredFile {
+    path: PathBuf,
+    access: Access,
+    len: u64,
+    handle: Option<File>,
+    mapping: Option<Mapping>,
+}
+
+impl Contents {
+    pub fn open(path: &Path, access: Access) -> io::Result<Contents> {
+        let file = open(path, access)?;
+        let len = file.metadata()?.len();
+        let mapping = (access == Access::Mapped && len > 0).then(|| Mapping::new(&file)).transpose()?;
+        let may_stay_open = access != Access::Whole
+            && OPEN.fetch_update(Relaxed, Relaxed, |open| (open < MOST_OPEN).then_some(open + 1)).is_ok();
+        let handle = may_stay_open.then_some(file);
+        Ok(Contents::File(StoredFile { path: path.to_owned(), access, len, handle, mapping }))
+    }
+
+    #[inline]
+    fn in_memory(&self) -> Result<&[u8], &StoredFile> {
+        match self {
+            Contents::BuiltIn(bytes) => Ok(bytes),
+            Contents::Owned(bytes) => Ok(bytes),
+            Contents::File(file) => Err(file),
+        }
+    }
+
+    /// As it was when the file was opened. The ranges that are read must lie within it.
+    pub fn len(&self) -> u64 {
+        self.in_memory().map_or_else(|file| file.len, |bytes| bytes.len() as u64)
+    }
+
+    /// Bytes that nothing can change afterwards.
+    pub(super) fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Cause> {
+        match self.in_memory() {
+            Ok(bytes) => Ok(bytes[range.start as usize..range.end as usize].into()),
+            Err(file) => {
+                let mut bytes = vec![0; (range.end - range.start) as usize];
+                file.read(range.start, &mut bytes).map(|()| bytes.into())
+            }
+        }
+    }
+
+    /// A copy of one page. One that cannot be read comes out as zeros, and [`Contents::read`] says why.
+    #[inline(always)]
+    pub(super) fn page(&self, start: u64) -> Words {
+        match self.in_memory() {
+            Ok(bytes) => bytes[start as usize..].first_chunk().map(words).unwrap_or_default(),
+            Err(StoredFile { mapping: Some(mapping), .. }) => mapping.page(start as usize),
+            Err(file) => file.page(start),
+        }
+    }
+
+    /// Any place will do, even one past the end.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, start: u64, pages: usize) {
+        let first = match self.in_memory() {
+            Ok(bytes) => bytes.as_ptr(),
+            Err(StoredFile { mapping: Some(mapping), .. }) => mapping.start(),
+            Err(_) => return,
+        };
+        (0..pages).for_each(|page| prefetch_line(first.wrapping_add(start as usize).wrapping_add(page * PAGE)));
+    }
+}
+
+impl StoredFile {
+    #[inline(never)]
+    fn page(&self, start: u64) -> Words {
+        let mut page = [0; PAGE];
+        self.read(start, &mut page).map(|()| words(&page)).unwrap_or_default()
+    }
+
+    fn read(&self, start: u64, bytes: &mut [u8]) -> Result<(), Cause> {
+        let outcome = match &self.handle {
+            Some(file) => read_at(file, start, bytes),
+            None => open(&self.path, self.access).and_then(|file| read_at(&file, start, bytes)),
+        };
+        outcome.map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof => Cause::Corrupt("the file was truncated while in use"),
+            _ => error.into(),
+        })
+    }
+}
+
+impl Drop for StoredFile {
+    fn drop(&mut self) {
+        OPEN.fetch_sub(self.handle.is_some().into(), Relaxed);
+    }
+}
+
+fn open(path: &Path, _access: Access) -> io::Result<File> {
+    let file = File::open(path)?;
+    // Reading ahead would multiply what a cold probe takes from the disk. It is only a hint.
+    #[cfg(target_os = "linux")]
+    if _access != Access::Whole {
+        rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::Random).ok();
+    }
+    Ok(file)
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, start: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, start)
+}
+
+/// Elsewhere a handle has one position, so the threads take turns.
+#[cfg(not(unix))]
+fn read_at(mut file: &File, start: u64, bytes: &mut [u8]) -> io::Result<()> {
+    use std::io::{Read, Seek};
+
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
+    file.seek(io::SeekFrom::Start(start))?;
+    file.read_exact(bytes)
+}

@@ -1,0 +1,60 @@
+//! One table file, and what is kept of it in memory.
+
+use std::sync::OnceLock;
+
+use super::{
+    block::{Block, HEAD_PAGES, MALFORMED},
+    dictionary::Dictionary,
+    flat_block::FlatBlock,
+};
+use crate::storage::{At, Container, FileError, PAGE_CONTENTS};
+
+pub(super) struct Table {
+    pub file: Container,
+    /// For version 2. These are read on first use.
+    dictionary: OnceLock<Box<Dictionary>>,
+    blocks: Vec<OnceLock<Block>>,
+}
+
+/// Like the unstable `OnceLock::get_or_try_init`.
+#[inline]
+fn kept<T>(cell: &OnceLock<T>, load: impl FnOnce() -> Result<T, FileError>) -> Result<&T, FileError> {
+    #[cold]
+    fn first_use<T>(cell: &OnceLock<T>, load: impl FnOnce() -> Result<T, FileError>) -> Result<&T, FileError> {
+        load().map(|loaded| cell.get_or_init(|| loaded))
+    }
+    cell.get().map_or_else(|| first_use(cell, load), Ok)
+}
+
+impl Table {
+    pub fn new(file: Container) -> Table {
+        Table { dictionary: OnceLock::new(), blocks: file.sections.iter().map(|_| OnceLock::new()).collect(), file }
+    }
+
+    /// It is the first section, so only a file that has a unit may be asked for it.
+    #[inline]
+    pub fn dictionary(&self) -> Result<&Dictionary, FileError> {
+        let load = || Dictionary::read(&self.file.read(0)?).ok_or(MALFORMED).at(&self.file.path);
+        kept(&self.dictionary, load).map(|dictionary| &**dictionary)
+    }
+
+    #[inline]
+    pub fn block(&self, section: usize) -> Result<&Block, FileError> {
+        kept(&self.blocks[section], || {
+            let pages = self.file.pages(section);
+            let mut head = vec![[0; PAGE_CONTENTS]; pages.min(HEAD_PAGES)];
+            head.iter_mut().enumerate().try_for_each(|(number, page)| self.file.read_page(section, number, page))?;
+            Block::read(head.as_flattened(), pages).ok_or(MALFORMED).at(&self.file.path)
+        })
+    }
+
+    pub fn flat_block(&self, section: usize) -> Result<FlatBlock, FileError> {
+        let block = FlatBlock::read(self.file.read(section)?.into_owned(), self.file.sections[section].boards);
+        block.ok_or(MALFORMED).at(&self.file.path)
+    }
+
+    /// Equal for two sections that answer alike because their bytes are the same.
+    pub fn fingerprint(&self, section: usize) -> (Option<u64>, u64) {
+        (self.file.is_paged.then(|| self.file.sections[0].checksum), self.file.sections[section].checksum)
+    }
+}
