@@ -72,17 +72,19 @@ impl Block {
         self.lengths as usize + slot / SLOTS_PER_PAGE
     }
 
-    /// Asks for a board's seed and lengths, and for roughly its group, which at least spares a walk of the page table.
+    /// The pages of a board's seed and lengths, and roughly those of its group, which spares a walk of the page table.
     #[inline(always)]
-    pub fn prefetch(&self, file: &Container, section: usize, key: Key) {
+    pub fn likely_pages(&self, key: Key) -> [usize; 6] {
         let (seed, slots) = self.hash.likely_places(group_key(key.unit, Group::stem_of(key.arrangement)));
-        file.prefetch(section, seed.saturating_add(self.seeds as usize) / PAGE_CONTENTS, 1);
-        file.prefetch(section, self.lengths_page(slots.start), 3);
-        let pages = (slots.start.midpoint(slots.end) as u64).wrapping_mul(self.pages_per_slot.into()) >> 16;
-        file.prefetch(section, (self.groups as usize).wrapping_add(pages as usize), 1);
+        let group = |slot: usize| {
+            (self.groups as usize).wrapping_add(((slot as u64).wrapping_mul(self.pages_per_slot.into()) >> 16) as usize)
+        };
+        let (seed, lengths) =
+            (seed.saturating_add(self.seeds as usize) / PAGE_CONTENTS, self.lengths_page(slots.start));
+        [seed, lengths, lengths + 1, lengths + 2, group(slots.start), group(slots.end)]
     }
 
-    /// Finds a board's group, and asks for it.
+    /// Finds a board's group.
     #[inline(always)]
     pub fn find_in_file(&self, file: &Container, section: usize, key: Key) -> Result<Extent, FileError> {
         let mut page = [0; PAGE_CONTENTS];
@@ -96,8 +98,6 @@ impl Block {
         file.read_page(section, self.lengths_page(slot), &mut page)?;
         let (start, length) = Block::extent(&page, slot);
         let first_page = self.groups as usize + start / PAGE_CONTENTS;
-        // Nearly every group lies on one page or two.
-        file.prefetch(section, first_page, 2);
         Ok(Extent { first_page, offset: (start % PAGE_CONTENTS) as u8, length: length as u8 })
     }
 
@@ -124,6 +124,12 @@ pub(super) struct Extent {
 }
 
 impl Extent {
+    #[inline(always)]
+    pub fn prefetch(self, file: &Container, section: usize) {
+        // Nearly every group lies on one page or two.
+        file.prefetch(section, self.first_page, 2);
+    }
+
     /// The row of one of the group's boards. `None` if the block is malformed.
     #[inline(always)]
     pub fn row(

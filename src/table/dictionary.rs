@@ -19,10 +19,11 @@ use crate::storage::prefetch;
 
 /// The longest code of a class.
 const CLASS_BITS: u32 = 9;
-/// The most bits of a row. With a code, a whole class of shapes and the rank of any row that can occur, it is less.
+const MOST_CLASSES: usize = 256;
+/// What one read of the stream gives. No row of a real game is as long.
 const ROW_BITS: u32 = 57;
-/// How many symbols to prefetch: the commonest come first.
-const COMMON_SYMBOLS: usize = 8;
+/// How many classes and symbols to prefetch: the commonest come first.
+const COMMON: usize = 24;
 
 /// How often each shape occurs.
 pub(crate) type Census = FxHashMap<Shape, u64>;
@@ -69,9 +70,16 @@ impl Encoder {
         let mut shapes: Vec<_> =
             census.into_iter().map(|(shape, weight)| (rank_bits(shape), Reverse(weight), shape)).collect();
         shapes.sort_unstable();
+        // Against a larger total more shapes are rare, and so there are fewer classes. Real tables need no second try.
+        let cut = |total: u64| {
+            let mut classes = Vec::new();
+            shapes.chunk_by(|a, b| a.0 == b.0).for_each(|alike| cut_into_classes(alike, total, &mut classes));
+            classes
+        };
+        let mut cuts = (0..=CLASS_BITS + 1).map(|doublings| cut(total << doublings));
+        let mut classes =
+            cuts.find(|classes| classes.len() <= MOST_CLASSES).expect("the last has one for each length of rank");
         // A class that is never used makes two or more, so that every row takes a bit or more.
-        let mut classes = Vec::new();
-        shapes.chunk_by(|a, b| a.0 == b.0).for_each(|alike| cut_into_classes(alike, total, &mut classes));
         classes.extend((classes.len() == 1).then(|| (0, vec![Shape::ALL_IMMEDIATE])));
         // Counting the rarest as commoner shortens the longest code.
         let with_floor =
@@ -147,7 +155,8 @@ struct Class {
 pub(super) struct Dictionary {
     /// By the first bits of a row: all its bits, and its class.
     row_bits: [u8; 1 << CLASS_BITS],
-    classes: [Class; 1 << CLASS_BITS],
+    class_numbers: [u8; 1 << CLASS_BITS],
+    classes: [Class; MOST_CLASSES],
     symbols: Vec<Symbol>,
 }
 
@@ -164,27 +173,31 @@ impl Dictionary {
             places.push(first..symbols.len());
         }
         symbols.shrink_to_fit();
-        let (mut row_bits, mut classes) = ([0; 1 << CLASS_BITS], [Class::default(); 1 << CLASS_BITS]);
-        for ((word, length), places) in Code::new(&lengths)?.words().zip(places) {
+        let (mut row_bits, mut class_numbers, mut classes) =
+            ([0; 1 << CLASS_BITS], [0; 1 << CLASS_BITS], [Class::default(); MOST_CLASSES]);
+        for (number, ((word, length), places)) in Code::new(&lengths)?.words().zip(places).enumerate() {
             let (place_bits, rank_bits) = (place_bits(places.len()), symbols[places.clone()].first()?.rank_bits());
             let bits = Some(length + place_bits + rank_bits).filter(|&bits| bits <= ROW_BITS)?;
             let first = (word << (CLASS_BITS - length)) as usize;
             let entries = first..first + (1 << (CLASS_BITS - length));
             row_bits[entries.clone()].fill(bits as u8);
-            classes[entries].fill(Class {
+            class_numbers[entries].fill(number.try_into().ok()?);
+            classes[number] = Class {
                 offset: (places.start as u32).wrapping_sub((word << place_bits) as u32),
                 symbol_bits: (length + place_bits) as u8,
                 rank_bits: rank_bits as u8,
-            });
+            };
         }
-        Some(Box::new(Dictionary { row_bits, classes, symbols }))
+        Some(Box::new(Dictionary { row_bits, class_numbers, classes, symbols }))
     }
 
     /// Asks at once for what most rows need, which would otherwise miss the cache in turn.
     #[inline]
     pub fn prefetch(&self) {
         prefetch(&self.row_bits);
-        prefetch(&self.symbols[..self.symbols.len().min(COMMON_SYMBOLS)]);
+        prefetch(&self.class_numbers);
+        prefetch(&self.classes[..COMMON]);
+        prefetch(&self.symbols[..self.symbols.len().min(COMMON)]);
     }
 
     #[inline(always)]
@@ -196,7 +209,7 @@ impl Dictionary {
     #[inline(always)]
     pub fn next(&self, stream: &[u8], position: &mut usize) -> Option<(&Symbol, u64)> {
         let bits = peek(stream, *position)?;
-        let class = self.classes[top(bits, CLASS_BITS) as usize];
+        let class = self.classes[usize::from(self.class_numbers[top(bits, CLASS_BITS) as usize])];
         let symbol = self.symbols.get(class.offset.wrapping_add(top(bits, class.symbol_bits.into()) as u32) as usize)?;
         *position += self.bits_of(bits);
         Some((symbol, top(bits << (class.symbol_bits % 64), class.rank_bits.into())))

@@ -1,11 +1,12 @@
 //! Looks positions up.
 //!
-//! A probe waits for memory twice: for the seed and the lengths, and then for the group. So it goes in three steps,
-//! each of which asks for what the next will read, and a run of probes takes each step together.
+//! In a large table, nearly every step of a probe waits for memory. So a run of probes takes each step together, in a
+//! loop so short that the waits overlap.
 
 use super::{
     Merit, Row, Tables,
-    block::{Extent, MALFORMED},
+    block::{Block, Extent, MALFORMED},
+    file::Table,
     set::Place,
     shape::Shape,
 };
@@ -30,20 +31,46 @@ enum Question {
 
 /// A probe that is under way.
 #[derive(Clone, Copy)]
-struct Probe {
+struct Probe<'a> {
+    table: &'a Table,
+    section: usize,
     place: Place,
     key: Key,
     question: Question,
-    /// After the second step, unless the table is of version 1.
+    /// These are filled in on the way, unless the table is of version 1.
+    block: Option<&'a Block>,
+    likely_pages: [usize; 6],
     extent: Extent,
+}
+
+/// Takes some probes as far as their groups.
+#[inline(always)]
+fn advance(probes: &mut [Option<Probe>]) -> Result<(), FileError> {
+    for probe in probes.iter_mut().flatten().filter(|probe| probe.table.file.is_paged) {
+        probe.block = Some(probe.table.block(probe.section)?);
+    }
+    for probe in probes.iter_mut().flatten() {
+        probe.likely_pages = probe.block.map_or([0; 6], |block| block.likely_pages(probe.key));
+    }
+    for probe in probes.iter().flatten() {
+        probe.likely_pages.iter().for_each(|&page| probe.table.file.prefetch(probe.section, page, 1));
+    }
+    for probe in probes.iter_mut().flatten() {
+        if let Some(block) = probe.block {
+            probe.table.dictionary()?.prefetch();
+            probe.extent = block.find_in_file(&probe.table.file, probe.section, probe.key)?;
+        }
+    }
+    probes.iter().flatten().for_each(|probe| probe.extent.prefetch(&probe.table.file, probe.section));
+    Ok(())
 }
 
 impl Tables {
     /// The value of an ongoing position, if a table covers it.
     pub fn probe(&self, position: &Position) -> Result<Option<Value>, FileError> {
-        let Some(mut probe) = self.begin(position)? else { return Ok(None) };
-        self.find_group(&mut probe)?;
-        self.finish(&probe).map(Some)
+        let mut probe = [self.begin(position)?];
+        advance(&mut probe)?;
+        probe[0].as_ref().map(|probe| self.finish(probe)).transpose()
     }
 
     /// [`Tables::probe`] for each position that `is_wanted`, and quicker. The others get `None`.
@@ -58,7 +85,7 @@ impl Tables {
             for (probe, position) in probes.iter_mut().zip(run) {
                 *probe = if is_wanted(position) { self.begin(position)? } else { None };
             }
-            probes.iter_mut().flatten().try_for_each(|probe| self.find_group(probe))?;
+            advance(probes)?;
             for probe in probes {
                 values.push(probe.as_ref().map(|probe| self.finish(probe)).transpose()?);
             }
@@ -67,7 +94,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    fn begin(&self, position: &Position) -> Result<Option<Probe>, FileError> {
+    fn begin(&self, position: &Position) -> Result<Option<Probe<'_>>, FileError> {
         let (rules, board) = (position.rules(), position.board());
         let is_depth_0 = *position == Position::start(rules) && !self.units(Layer { rules, depth: 0 }).is_empty();
         let layer = if is_depth_0 { Layer { rules, depth: 0 } } else { Layer::of_boards(rules, board.placed()) };
@@ -77,10 +104,6 @@ impl Tables {
         let canonical = Canonical::of(board, rules);
         let Some(place) = self.locate(layer, canonical.key.unit) else { return Ok(None) };
         let (table, section) = self.at(place);
-        if table.file.is_paged {
-            table.block(section)?.prefetch(&table.file, section, canonical.key);
-            table.dictionary()?.prefetch();
-        }
         let safe: PieceSet = canonical.pieces_lacking(board.winning_traits(rules));
         let question = match position.hand().map(|hand| canonical.piece(hand)) {
             None if is_depth_0 => Question::Entry { index: 0, length: 1 },
@@ -90,21 +113,20 @@ impl Tables {
             }
             Some(_) => Question::Immediate,
         };
-        Ok(Some(Probe { place, key: canonical.key, question, extent: Extent::default() }))
+        Ok(Some(Probe {
+            table,
+            section,
+            place,
+            key: canonical.key,
+            question,
+            block: None,
+            likely_pages: [0; 6],
+            extent: Extent::default(),
+        }))
     }
 
     #[inline(always)]
-    fn find_group(&self, probe: &mut Probe) -> Result<(), FileError> {
-        let (table, section) = self.at(probe.place);
-        if table.file.is_paged {
-            probe.extent = table.block(section)?.find_in_file(&table.file, section, probe.key)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn finish(&self, &Probe { place, key, question, extent }: &Probe) -> Result<Value, FileError> {
-        let (table, section) = self.at(place);
+    fn finish(&self, &Probe { table, section, place, key, question, extent, .. }: &Probe) -> Result<Value, FileError> {
         let row = if table.file.is_paged {
             extent.row(&table.file, section, table.dictionary()?, key)?
         } else {
