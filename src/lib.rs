@@ -23,6 +23,7 @@
 //! | Choose tables, memory and threads | [`EngineBuilder`], [`Engine::with_threads`] |
 //! | Give up a long search | [`Stop`], [`Engine::until`] |
 //! | Play, with a built-in agent or your own | [`AgentKind`], [`Agent`], [`Match`] |
+//! | Count an agent's blunders | [`Grading`] |
 //! | Use symmetry | [`Position::canonical`], [`Symmetry`] |
 //! | Draw a position | [`Position::diagram`] |
 //! | Speak the JSON protocol | [`Engine::reply`] |
@@ -60,7 +61,10 @@ mod testing;
 #[cfg(not(target_family = "wasm"))]
 mod web;
 
-pub use agents::{Agent, AgentKind, Choice, Estimate, Forfeit, GameRecord, Limits, Match, MatchResult, Player, Side};
+pub use agents::{
+    Agent, AgentKind, Blunder, Choice, DepthGrade, Estimate, Forfeit, GameRecord, Grade, Grading, Limits, Match,
+    MatchResult, Openings, Player, Side,
+};
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::run as run_command_line;

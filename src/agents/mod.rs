@@ -13,7 +13,10 @@ mod traps;
 
 pub use agent::{Agent, Choice, Limits};
 pub(crate) use agent::{check_ongoing, without_panic};
-pub use arena::{Estimate, Forfeit, GameRecord, Match, MatchResult, Player, Side};
+pub use arena::{
+    Blunder, DepthGrade, Estimate, Forfeit, GameRecord, Grade, Grading, Match, MatchResult, Openings, Player, Side,
+};
+pub(crate) use arena::{Caption, saved_line};
 pub use kind::AgentKind;
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use clap::value_parser;
 
 use super::options::EngineFlags;
 use crate::{
-    agents::{Estimate, GameRecord, Limits, Match, MatchResult, Player, Side},
+    agents::{Estimate, Limits, Match, MatchResult, Player, Side, saved_line},
     progress::Progress,
     protocol::json::{MAX_TIME_MS, to_line},
     stop::Stop,
@@ -64,13 +64,15 @@ impl Args {
         let limits = Limits::new(self.time_ms.map(Duration::from_millis), Stop::NEVER);
         let mut contest =
             Match::new(self.a, self.b).rules(self.engine.rules()).games(self.games).seed(self.seed).limits(limits);
-        (contest.timeout, contest.hand_over) = (Duration::from_millis(timeout_ms), self.hand_over.map(usize::from));
+        (contest.conditions.timeout, contest.conditions.hand_over) =
+            (Duration::from_millis(timeout_ms), self.hand_over.map(usize::from));
         let cannot_save = || format!("cannot write {}", self.save.clone().unwrap_or_default().display());
         let mut file = self.save.as_ref().map(File::create).transpose().with_context(cannot_save)?;
         let progress = Progress::new("arena".into(), self.games.into(), "games");
         let result = contest.play_reporting(&engine, |record| {
             if let Some(file) = &mut file {
-                file.write_all(saved_line(&contest, record).as_bytes()).with_context(cannot_save)?;
+                file.write_all(saved_line(record, &[Side::A, Side::B].map(|side| name(&contest, side))).as_bytes())
+                    .with_context(cannot_save)?;
             }
             progress.advance(1);
             anyhow::Ok(())
@@ -84,23 +86,16 @@ fn name(contest: &Match, side: Side) -> String {
     format!("{side:?} ({})", contest.players[side as usize])
 }
 
-fn saved_line(contest: &Match, record: &GameRecord) -> String {
-    let result = match (record.winner, &record.forfeit) {
-        (Some(winner), Some(reason)) => format!("{} forfeited, {reason}", name(contest, winner.other())),
-        (Some(winner), None) => format!("{} won", name(contest, winner)),
-        (None, _) => "drawn".into(),
-    };
-    let (number, rules, first) = (record.number, contest.rules, name(contest, record.first));
-    format!("{}  # game {number}, {rules} rules; {first} started; {result}\n", record.game)
-}
-
 fn describe(contest: &Match, result: &MatchResult) -> String {
     let percent = |Estimate { mean, low, high }| {
         format!("{:.1}% (95% interval {:.1}% to {:.1}%)", 100.0 * mean, 100.0 * low, 100.0 * high)
     };
     let (a, b) = (name(contest, Side::A), name(contest, Side::B));
     let mut lines = vec![
-        format!("{a} against {b}: {} games, {} rules, seed {}", contest.games, contest.rules, contest.seed),
+        format!(
+            "{a} against {b}: {} games, {} rules, seed {}",
+            contest.games, contest.conditions.rules, contest.conditions.seed
+        ),
         format!("For A:     wins {}, draws {}, losses {}", result.wins, result.draws, result.losses),
         format!("Win rate:  {}", percent(result.win_rate())),
         format!("Score:     {}", percent(result.score())),

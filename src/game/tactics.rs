@@ -48,6 +48,11 @@ impl Position {
         self.after(turn).status() == Status::Won
     }
 
+    /// The placement on `square`, if it is legal and ends the game.
+    pub(crate) fn final_placement(&self, square: Square) -> Option<Move> {
+        Some(Move::Place(square)).filter(|&turn| self.play(turn).is_ok_and(|next| next.status() != Status::Ongoing))
+    }
+
     /// Whether a legal move is one of [`Position::safe_moves`].
     pub(crate) fn is_safe(&self, turn: Move) -> bool {
         turn.gift().is_some() && !self.after(turn).has_immediate_win()

@@ -1,4 +1,4 @@
-//! Somebody else's engine, running as a child process for one game. Nothing that it does is trusted.
+//! Somebody else's engine, running as a child process. Nothing that it does is trusted.
 
 use std::{
     io::{self, BufReader, Write},
@@ -7,40 +7,43 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
-use serde_json::{Value as Json, json};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TryRecvError, bounded, unbounded};
 
+use super::{Conditions, exchange, referee::Answer};
 use crate::{
-    game::{Move, Position},
+    game::Game,
     lines::{Lines, TooLong},
-    quoting::quoted,
+    stop::Stopped,
 };
 
 /// How long an engine has to end by itself, once its input is closed.
 const TIME_TO_END: Duration = Duration::from_millis(200);
-/// The most characters of an engine's own text that a reason quotes.
-const QUOTED: usize = 80;
+/// How often a wait for a reply looks at the stop.
+const GLANCE: Duration = Duration::from_millis(20);
 
 pub(super) struct External {
     child: Child,
+    /// Dropping it closes the engine's input.
+    requests: Option<Sender<String>>,
     lines: Receiver<Result<String, TooLong>>,
-    seed: u32,
-    timeout: Duration,
 }
 
 impl External {
     /// `words` are the program and its arguments. No shell is involved.
-    pub fn start(words: &[String], seed: u32, timeout: Duration) -> io::Result<External> {
+    pub fn start(words: &[String]) -> io::Result<External> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
         // A group of its own, so that ending a wrapper script also ends the engine inside it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn()?;
+        let mut input = child.stdin.take().expect("stdin is piped");
         let output = BufReader::new(child.stdout.take().expect("stdout is piped"));
         // With no room in the channel, a flood of output waits in the pipe and not in our memory.
-        let (sender, lines) = bounded(0);
-        let external = External { child, lines, seed, timeout };
+        let ((sender, lines), (requests, to_write)) = (bounded(0), unbounded::<String>());
+        let external = External { child, requests: Some(requests), lines };
+        // An engine that does not read must not hold us up.
+        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|line| input.write_all(line.as_bytes())))?;
         thread::Builder::new().spawn(move || {
             let lines = Lines::new(output).into_iter().flatten().map_while(Result::ok).map(|line| line.text);
             lines
@@ -50,19 +53,35 @@ impl External {
         Ok(external)
     }
 
+    /// Whether it has neither ended nor written anything since its last reply.
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.lines.try_recv(), Err(TryRecvError::Empty))
+    }
+
     /// The move that the engine names, legal or not, or else the reason why it forfeits.
-    pub fn ask(&mut self, position: &Position, time: Option<Duration>) -> Result<Move, String> {
-        let mut request = json!({"op": "move", "position": position, "rules": position.rules(), "seed": self.seed});
-        if let Some(time) = time {
-            request["time_ms"] = json!(time.as_millis() as u64);
-        }
-        // A whole game's requests fit in a pipe, so this never waits. If it fails, the missing reply will say why.
-        self.child.stdin.as_mut().and_then(|input| input.write_all(format!("{request}\n").as_bytes()).ok());
-        match self.lines.recv_timeout(self.timeout) {
-            Ok(Ok(line)) => read_move(&line),
-            Ok(Err(too_long)) => Err(format!("bad reply: {too_long}")),
-            Err(RecvTimeoutError::Timeout) => Err(format!("timed out: no reply in {} ms", self.timeout.as_millis())),
-            Err(RecvTimeoutError::Disconnected) => Err(format!("crashed: {}", self.fate())),
+    pub fn ask(&mut self, game: &Game, seed: u32, conditions: &Conditions) -> Result<Answer, Stopped> {
+        let (request, start) = (exchange::request(game, seed, conditions.limits.time), Instant::now());
+        // If this fails, the missing reply will say why.
+        self.requests.as_ref().and_then(|requests| requests.send(request).ok());
+        loop {
+            let left = conditions.timeout.saturating_sub(start.elapsed());
+            let reply = self.lines.recv_timeout(left.min(GLANCE));
+            // A signal that stops us may have ended the engine too, which is no fault of its own.
+            conditions.limits.stop.check()?;
+            return Ok(match reply {
+                Ok(Ok(line)) => exchange::read_reply(&line, &game.position()),
+                Ok(Err(too_long)) => Err(format!("bad reply: {too_long}")),
+                Err(RecvTimeoutError::Timeout) if left > GLANCE => continue,
+                Err(RecvTimeoutError::Timeout) => Err(format!(
+                    "timed out: no reply in {} ms; end each reply with a newline, and flush it",
+                    conditions.timeout.as_millis()
+                )),
+                Err(RecvTimeoutError::Disconnected) => {
+                    let fate = self.fate();
+                    conditions.limits.stop.check()?;
+                    Err(format!("crashed: {fate}"))
+                }
+            });
         }
     }
 
@@ -79,20 +98,9 @@ impl External {
     }
 }
 
-fn read_move(line: &str) -> Result<Move, String> {
-    let quoted = |text| quoted(text, QUOTED);
-    let reply: Json = serde_json::from_str(line.trim_start_matches('\u{feff}'))
-        .map_err(|_| format!("bad reply: {} is not JSON", quoted(line)))?;
-    match (reply["move"].as_str(), reply["error"].as_str()) {
-        (Some(turn), _) => turn.parse().map_err(|error| format!("bad reply: {error}")),
-        (None, Some(error)) => Err(format!("bad reply: the error {}", quoted(error))),
-        (None, None) => Err(format!("bad reply: {} has no `move`", quoted(line))),
-    }
-}
-
 impl Drop for External {
     fn drop(&mut self) {
-        drop(self.child.stdin.take());
+        drop(self.requests.take());
         self.lines.recv_timeout(TIME_TO_END).ok();
         #[cfg(unix)]
         {

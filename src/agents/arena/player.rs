@@ -30,6 +30,21 @@ impl Player {
         Player::named(name, Maker::Own(Arc::new(move |seed| Box::new(make(seed)))))
     }
 
+    /// The same player under another name, as a [`Tournament`](crate::Tournament) needs when it enters twice.
+    #[must_use]
+    pub fn renamed(self, name: &str) -> Player {
+        Player::named(name, self.maker)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether a seed fixes its moves, when there is no clock.
+    pub(super) fn is_built_in(&self) -> bool {
+        matches!(self.maker, Maker::BuiltIn(_))
+    }
+
     fn named(name: &str, maker: Maker) -> Player {
         Player { name: name.replace(char::is_control, " "), maker }
     }

@@ -1,6 +1,9 @@
 //! One finished game of a match.
 
-use std::time::Duration;
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    time::Duration,
+};
 
 use serde::Serialize;
 
@@ -17,6 +20,10 @@ pub enum Side {
 }
 
 impl Side {
+    pub(super) fn starting(game: u32) -> Side {
+        if game % 2 == 1 { Side::A } else { Side::B }
+    }
+
     /// The opponent.
     #[must_use]
     pub fn other(self) -> Side {
@@ -33,9 +40,9 @@ impl Side {
 pub struct GameRecord {
     /// From 1.
     pub number: u32,
-    /// Who gave the first piece.
+    /// Who made the first move of `game`.
     pub first: Side,
-    /// Its legal moves; a forfeit leaves it unfinished.
+    /// Its legal moves, from the opening if it had one; a forfeit leaves it unfinished.
     pub game: Game,
     /// `None` for a draw.
     pub winner: Option<Side>,
@@ -43,4 +50,13 @@ pub struct GameRecord {
     pub forfeit: Option<String>,
     /// For A and for B: how long each move took.
     pub times: [Vec<Duration>; 2],
+}
+
+impl GameRecord {
+    /// The same for two games of a match only if one repeats the other.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.first, self.winner, self.game.first_position(), self.game.moves()).hash(&mut hasher);
+        hasher.finish()
+    }
 }

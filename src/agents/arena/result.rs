@@ -1,14 +1,11 @@
 //! A match's totals, for side A.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::{GameRecord, Match, Side};
-
-/// The standard normal deviate for 95% confidence.
-const Z: f64 = 1.959_964;
+use super::{Estimate, GameRecord, Match, Side};
 
 /// A match's totals, for side A. It serialises as the object that `quartobase arena --json` prints.
 #[derive(Clone, Debug)]
@@ -25,6 +22,7 @@ pub struct MatchResult {
     /// By side.
     pub(crate) times: [Times; 2],
     pub(crate) contest: Match,
+    fingerprints: HashSet<u64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,24 +44,14 @@ pub struct Forfeit {
     pub reason: String,
 }
 
-/// A share from 0 to 1, with its 95% Wilson interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The share that was seen.
-    pub mean: f64,
-    /// The interval's lower end.
-    pub low: f64,
-    /// The interval's upper end.
-    pub high: f64,
-}
-
 impl MatchResult {
-    pub(super) fn new(contest: Match) -> MatchResult {
-        MatchResult { wins: 0, draws: 0, losses: 0, forfeits: Vec::new(), times: Default::default(), contest }
+    pub(crate) fn new(contest: Match) -> MatchResult {
+        let (forfeits, times, fingerprints) = Default::default();
+        MatchResult { wins: 0, draws: 0, losses: 0, forfeits, times, contest, fingerprints }
     }
 
-    pub(super) fn add(&mut self, record: &GameRecord) {
+    pub(crate) fn add(&mut self, record: &GameRecord) {
+        self.fingerprints.insert(record.fingerprint());
         match record.winner {
             Some(Side::A) => self.wins += 1,
             Some(Side::B) => self.losses += 1,
@@ -79,6 +67,16 @@ impl MatchResult {
         }
     }
 
+    pub(crate) fn games(&self) -> u32 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// How many of the games differ, in their moves, their result or who started. A repeat is no new evidence, so
+    /// the intervals rest on this number.
+    pub fn distinct_games(&self) -> u32 {
+        self.fingerprints.len() as u32
+    }
+
     /// The share of the games that A won.
     pub fn win_rate(&self) -> Estimate {
         self.share(self.wins.into())
@@ -90,13 +88,7 @@ impl MatchResult {
     }
 
     fn share(&self, points: f64) -> Estimate {
-        let games = f64::from(self.wins + self.draws + self.losses);
-        let mean = points / games.max(1.0);
-        let centre = points + Z * Z / 2.0;
-        let spread = Z * (points * (1.0 - mean) + Z * Z / 4.0).sqrt();
-        let [low, high] = [centre - spread, centre + spread].map(|end| end / (games + Z * Z));
-        // Rounding must not push an end past the mean or out of range.
-        Estimate { mean, low: low.clamp(0.0, mean), high: high.clamp(mean, 1.0) }
+        Estimate::of(points / f64::from(self.games().max(1)), self.distinct_games())
     }
 }
 
@@ -114,37 +106,13 @@ impl Serialize for MatchResult {
         let [a_time, b_time] =
             self.times.each_ref().map(Times::milliseconds).map(|[mean, max]| json!({"mean": mean, "max": max}));
         let object = json!({
-            "a": a, "b": b, "rules": contest.rules, "games": contest.games, "seed": contest.seed,
-            "repeatable": contest.is_repeatable(),
+            "a": a, "b": b, "rules": contest.conditions.rules, "seed": contest.conditions.seed,
+            "games": self.games(), "distinct_games": self.distinct_games(), "repeatable": contest.is_repeatable(),
             "wins": self.wins, "draws": self.draws, "losses": self.losses,
             "win_rate": self.win_rate(), "score": self.score(),
             "move_ms": {"a": a_time, "b": b_time},
             "forfeits": self.forfeits,
         });
         object.serialize(serializer)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::agents::AgentKind;
-
-    fn result(wins: u32, draws: u32, losses: u32) -> MatchResult {
-        let contest = Match::new(AgentKind::RANDOM.into(), AgentKind::RANDOM.into());
-        MatchResult { wins, draws, losses, ..MatchResult::new(contest) }
-    }
-
-    #[test]
-    fn intervals_solve_the_equation_that_defines_them() {
-        for (wins, draws, losses) in [(81, 100, 82), (0, 0, 20), (1, 0, 0), (998, 2, 0)] {
-            let games = f64::from(wins + draws + losses);
-            let Estimate { mean, low, high } = result(wins, draws, losses).win_rate();
-            assert!(low < high && mean == f64::from(wins) / games);
-            for end in [low, high] {
-                assert!(((mean - end).powi(2) - Z * Z * end * (1.0 - end) / games).abs() < 1e-12, "{wins}: {end}");
-            }
-        }
-        assert_eq!(result(1, 2, 5).score().mean, 0.25);
     }
 }

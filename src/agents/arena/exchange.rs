@@ -1,0 +1,48 @@
+//! The lines that pass between us and somebody else's engine.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::referee::Answer;
+use crate::{
+    game::{Game, Piece, Position},
+    quoting::quoted,
+};
+
+/// The most characters of an engine's own text that a reason quotes.
+const QUOTED: usize = 80;
+const STDERR_HINT: &str = "write only replies to stdout, and anything else to stderr";
+
+/// A request for a move in the last position of `game`, with its line end.
+pub(super) fn request(game: &Game, seed: u32, time: Option<Duration>) -> String {
+    let (position, number) = (game.position(), |piece: Option<Piece>| piece.map_or(-1, |piece| piece.index() as i8));
+    let moves = if position == Position::start(position.rules()) { String::new() } else { game.to_string() };
+    let mut request = json!({
+        "op": "move", "position": position, "rules": position.rules(), "seed": seed,
+        "game": moves, "board": position.cells().map(number), "hand": number(position.hand()),
+    });
+    if let Some(time) = time {
+        request["time_ms"] = json!(time.as_millis() as u64);
+    }
+    format!("{request}\n")
+}
+
+/// The move that a reply names, legal or not.
+pub(super) fn read_reply(line: &str, position: &Position) -> Answer {
+    let quoted = |text| quoted(text, QUOTED);
+    let reply: Json = serde_json::from_str(line.trim_start_matches('\u{feff}'))
+        .map_err(|_| format!("bad reply: {} is not JSON; {STDERR_HINT}", quoted(line)))?;
+    match (reply["move"].as_str(), reply["error"].as_str()) {
+        (Some(turn), _) => turn.parse().or_else(|error| {
+            // With no piece left to give, a bot may write `d4:None` or `d4:-1`.
+            let square = turn.split(':').next().and_then(|square| square.trim().parse().ok());
+            square.and_then(|square| position.final_placement(square)).ok_or_else(|| format!("bad reply: {error}"))
+        }),
+        (None, Some(error)) => Err(format!("bad reply: the error {}", quoted(error))),
+        (None, None) if reply["move"].is_null() => {
+            Err(format!("bad reply: {} has no `move`; {STDERR_HINT}", quoted(line)))
+        }
+        (None, None) => Err(format!("bad reply: {} has no `move` that is text, like \"b3:c\"", quoted(line))),
+    }
+}

@@ -1,0 +1,88 @@
+//! Seats players, asks them for moves, and holds them to the rules.
+
+use super::{Conditions, Player, external::External, player::Maker};
+use crate::{
+    agents::Agent,
+    engine::Engine,
+    error::Error,
+    game::{Game, Move, Position, Status},
+};
+
+/// A legal whole turn, or else the reason why the player forfeits.
+pub(super) type Answer = Result<Move, String>;
+
+/// Each worker has one.
+pub(super) struct Referee {
+    pub engine: Engine,
+    pub conditions: Conditions,
+    /// The programs that wait for their next game, with their players' names.
+    kept: Vec<(String, External)>,
+}
+
+/// A player in one game.
+pub(super) enum Seat {
+    Agent(Box<dyn Agent>),
+    /// The seed has 32 bits, since some JSON readers cannot hold more exactly.
+    Program {
+        program: External,
+        seed: u32,
+        has_forfeited: bool,
+    },
+}
+
+impl Referee {
+    pub fn new(engine: Engine, conditions: Conditions) -> Referee {
+        Referee { engine, conditions, kept: Vec::new() }
+    }
+
+    pub fn seat(&mut self, player: &Player, seed: u64) -> Result<Seat, Error> {
+        let hand_over = self.conditions.hand_over;
+        Ok(match &player.maker {
+            Maker::BuiltIn(kind) => Seat::Agent(kind.create_with_hand_over(&self.engine, seed, hand_over)),
+            Maker::Own(make) => Seat::Agent(make(seed)),
+            Maker::Program(words) => {
+                let kept = self.kept.iter().position(|(name, _)| name == player.name());
+                let kept = kept.map(|index| self.kept.remove(index).1).filter(External::is_waiting);
+                let program = kept.map_or_else(|| External::start(words), Ok);
+                let program = program.map_err(|error| Error::other(format!("cannot start {player}: {error}")))?;
+                Seat::Program { program, seed: seed as u32, has_forfeited: false }
+            }
+        })
+    }
+
+    /// Ends a player's game. A program that has forfeited may be hung or out of step, so it is never kept.
+    pub fn dismiss(&mut self, player: &Player, seat: Seat) {
+        if let Seat::Program { program, has_forfeited: false, .. } = seat
+            && self.conditions.reuse
+        {
+            self.kept.push((player.name().into(), program));
+        }
+    }
+
+    /// The player's move in the last position of `game`.
+    pub fn ask(&self, seat: &mut Seat, game: &Game) -> Result<Answer, Error> {
+        let (position, limits) = (game.position(), &self.conditions.limits);
+        limits.stop.check()?;
+        match seat {
+            Seat::Agent(agent) => Ok(whole_turn(&position, agent.choose(&position, limits)?.turn)),
+            Seat::Program { program, seed, has_forfeited } => {
+                let answer = program.ask(game, *seed, &self.conditions)?.and_then(|turn| whole_turn(&position, turn));
+                *has_forfeited = answer.is_err();
+                Ok(answer)
+            }
+        }
+    }
+}
+
+fn whole_turn(position: &Position, turn: Move) -> Answer {
+    // Most course frameworks ignore a gift that comes with the last placement, so their bots name one.
+    if let Some(placement) = turn.square().and_then(|square| position.final_placement(square)) {
+        return Ok(placement);
+    }
+    let illegal = |cause: &dyn std::fmt::Display| format!("illegal move {turn}: {cause}");
+    let next = position.play(turn).map_err(|error| illegal(&error))?;
+    if next.status() == Status::Ongoing && next.hand().is_none() {
+        return Err(illegal(&"the game goes on, so a piece must be given"));
+    }
+    Ok(turn)
+}
