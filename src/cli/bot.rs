@@ -14,6 +14,7 @@ use crate::{
     protocol::twente::Name,
 };
 
+const DEFAULT_NAME: &str = "quartobase";
 const CLOCK_SECONDS: std::ops::RangeInclusive<f64> = 0.1..=86_400.0;
 
 /// Play in a tournament, and print each game's result, players and moves
@@ -28,9 +29,9 @@ pub(super) struct Args {
     /// The server's port [default: 12345 for twente, 3000 for ecam]
     #[arg(long, value_parser = value_parser!(u16).range(1..))]
     port: Option<u16>,
-    /// The name to play under
-    #[arg(long, value_name = "NAME", default_value = "quartobase")]
-    username: Name,
+    /// The name to play under [default: quartobase]
+    #[arg(long, value_name = "NAME")]
+    username: Option<Name>,
     /// The server's protocol
     #[arg(long, value_enum, default_value_t = Protocol::Twente)]
     protocol: Protocol,
@@ -52,7 +53,7 @@ pub(super) struct Args {
     /// ecam: where the runner calls back, as IP:PORT, IP or PORT [default: 127.0.0.1 and any free port]
     #[arg(long, value_name = "ADDRESS", value_parser = listen_address)]
     listen: Option<SocketAddr>,
-    /// ecam: a student number; may be repeated [default: the username]
+    /// ecam: a student number; may be repeated [default: --username, or else a new one each run]
     #[arg(long = "matricule", value_name = "ID")]
     matricules: Vec<Name>,
     #[command(flatten)]
@@ -76,9 +77,10 @@ impl Args {
         };
         let engine = self.engine.open()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let matricules = self.matricules()?;
         let bot = Bot {
             server: Server { host: self.host, port: self.port.unwrap_or(port) },
-            name: self.username,
+            name: self.username.map_or_else(|| DEFAULT_NAME.parse(), Ok).map_err(anyhow::Error::msg)?,
             rules: self.engine.rules(),
             clock: self.clock.unwrap_or(clock),
             thinker: Thinker::new(seed, move |seed| self.agent.create(&engine, seed)),
@@ -89,9 +91,18 @@ impl Args {
             Protocol::Twente => twente::run(&bot, self.queue.as_ref(), &mut report),
             Protocol::Ecam => {
                 let listen = self.listen.unwrap_or((Ipv4Addr::LOCALHOST, 0).into());
-                ecam::run(&bot, listen, &self.matricules, &mut report)
+                ecam::run(&bot, listen, &matricules, &mut report)
             }
         }
+    }
+
+    /// A runner replaces a player that has the same matricules, so bots without a name must not share one.
+    fn matricules(&self) -> anyhow::Result<Vec<Name>> {
+        if !self.matricules.is_empty() {
+            return Ok(self.matricules.clone());
+        }
+        let made_up = || format!("{DEFAULT_NAME}-{:08x}", RandomState::new().hash_one(()) as u32).parse();
+        Ok(vec![self.username.clone().map_or_else(made_up, Ok).map_err(anyhow::Error::msg)?])
     }
 
     fn flag_of_the_other_protocol(&self) -> Option<&'static str> {

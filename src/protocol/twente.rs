@@ -10,15 +10,16 @@ const CLAIM: u8 = 16;
 /// In place of a gift: the last piece is placed without a claim.
 const NO_CLAIM: u8 = 17;
 const MAX_NAME_CHARACTERS: usize = 64;
+pub(crate) const MAX_NAMES: u32 = 100;
 
 /// A name that is safe to send as one field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name(String);
 
 impl Name {
-    /// What to try when the name is taken.
-    pub fn numbered(&self, number: u32) -> Name {
-        Name(format!("{}-{number}", self.0))
+    /// The name itself, and then what to try while it is taken.
+    pub fn candidates(&self) -> impl Iterator<Item = Name> {
+        std::iter::once(self.clone()).chain((2..=MAX_NAMES).map(|number| Name(format!("{}-{number}", self.0))))
     }
 
     pub fn as_str(&self) -> &str {

@@ -220,6 +220,29 @@ fn a_refused_subscription_is_an_error() {
 }
 
 #[test]
+fn twins_without_flags_are_two_players() {
+    let (first, twin) = (Bot::start("--protocol ecam"), Bot::start("--protocol ecam"));
+    let (ok, taken) =
+        (json!({"response": "ok"}), json!({"response": "error", "error": "Name 'quartobase' already used"}));
+    let [first, refused, twin] =
+        [(&first, &ok), (&twin, &taken), (&twin, &ok)].map(|(bot, answer)| Framing::Prefixed.subscription(bot, answer));
+    assert_eq!([&first["name"], &refused["name"], &twin["name"]], ["quartobase", "quartobase", "quartobase-2"]);
+    assert!(first["matricules"] != twin["matricules"] && refused["matricules"] == twin["matricules"]);
+}
+
+#[test]
+fn it_subscribes_again_to_a_runner_that_has_restarted() {
+    let bot = Bot::start("--protocol ecam --username Ada --agent greedy --games 1");
+    let before = Runner::admit(&bot, Framing::Prefixed);
+    // The runner is down for one attempt, in both framings.
+    (0..2).for_each(|_| drop(bot.accept()));
+    let after = Runner::admit(&bot, Framing::Prefixed);
+    assert_eq!(after.port, before.port);
+    after.ask_move(LAST_PLACEMENT.parse().unwrap(), ["Ada", "x"]);
+    assert_eq!(bot.wait().fails(0, &["subscribing again"]).lines().count(), 1);
+}
+
+#[test]
 fn an_address_that_cannot_be_listened_on_is_an_error() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap();

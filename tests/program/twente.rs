@@ -3,6 +3,8 @@
 use std::{
     io::{BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
+    thread,
+    time::Duration,
 };
 
 use quartobase::{Game, Move, Position, Rules, Status};
@@ -245,6 +247,54 @@ fn a_refused_move_is_sent_once_more_and_then_the_game_is_left() {
     server.answer(&first, "ERROR");
     assert_eq!(server.hear(), "");
     assert_eq!(Server::admit(&bot, Wire::Merged).hear(), "QUEUE");
+}
+
+#[test]
+fn a_taken_name_may_be_told_in_an_error() {
+    let bot = Bot::start("--username Ada --agent greedy");
+    let mut server = Server::greet(&bot, Wire::Merged, "HELLO~test");
+    server.answer("LOGIN~Ada", "ERROR~Ada is ALREADYLOGGEDIN");
+    server.answer("LOGIN~Ada-2", "LOGIN~SUCCESS");
+    assert_eq!(server.hear(), "QUEUE");
+}
+
+#[test]
+fn a_server_that_refuses_claims_gets_a_gift_instead() {
+    const WINNABLE: &str = "NEWGAME~Ada~rival\nMOVE~0\nMOVE~0~1\nMOVE~1~2\nMOVE~2~3";
+    let bot = Bot::start("--username Ada --games 3 --agent greedy");
+    let mut server = Server::admit(&bot, Wire::Merged);
+    // An error about something else is no refusal.
+    server.answer("QUEUE", WINNABLE);
+    server.answer("MOVE~3~16", "ERROR~lost\nMOVE~3~16\nGAMEOVER~VICTORY~Ada");
+    server.answer("QUEUE", WINNABLE);
+    server.answer("MOVE~3~16", "ERROR~Invalid move");
+    server.answer("MOVE~3~4", "GAMEOVER~VICTORY~Ada");
+    server.answer("QUEUE", WINNABLE);
+    server.answer("MOVE~3~4", "GAMEOVER~VICTORY~Ada");
+    assert_eq!(bot.wait().ok(), "win\tAda\trival\t:0 a1:1 b1:2 c1:3 d1\n".repeat(3));
+}
+
+#[test]
+fn a_queue_that_was_dropped_is_sent_again() {
+    let bot = Bot::start("--username Ada --games 2 --agent greedy");
+    let mut server = Server::admit(&bot, Wire::Merged);
+    let first = server.referee(Rules::Classic, 0);
+    assert_eq!(server.hear(), "QUEUE");
+    server.answer("QUEUE", "NEWGAME~rival~Ada\nGAMEOVER~DRAW");
+    assert_eq!(bot.wait().ok(), first + "draw\trival\tAda\t\n");
+}
+
+#[test]
+fn a_long_wait_leaves_it_in_a_queue_that_toggles() {
+    let bot = Bot::start("--username Ada --games 2 --agent greedy");
+    let mut server = Server::admit(&bot, Wire::Merged);
+    server.referee(Rules::Classic, 0);
+    // It joins, leaves and joins, and then stays for longer than it was away.
+    assert_eq!([(); 3].map(|()| server.hear()), ["QUEUE"; 3]);
+    thread::sleep(Duration::from_secs(1));
+    server.say("NEWGAME~rival~Ada\nGAMEOVER~DRAW");
+    assert_eq!(server.hear(), "");
+    assert_eq!(bot.wait().ok().lines().count(), 2);
 }
 
 #[test]

@@ -10,36 +10,85 @@ use anyhow::anyhow;
 use super::wire;
 use crate::{
     bot::{
-        Server,
+        Bot, Server,
         dial::{self, Backoff, Failure},
     },
-    protocol::ecam::{Admission, Framing, Subscription},
+    progress::note,
+    protocol::{
+        ecam::{Admission, Framing, Subscription},
+        twente::{MAX_NAMES, Name},
+    },
     quoting::printable,
 };
 
 /// A runner that is sent the wrong framing may say nothing at all.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub(super) fn subscribe(runner: &Server, listener: IpAddr, subscription: &Subscription) -> anyhow::Result<()> {
-    let mut backoff = Backoff::default();
-    while let Err(failure) = try_both_framings(runner, listener, subscription) {
-        backoff.recover(runner, failure)?;
-    }
-    Ok(())
+/// Our place in a championship.
+pub(super) struct Subscriber<'a> {
+    bot: &'a Bot,
+    listener: SocketAddr,
+    matricules: Vec<&'a str>,
+    /// The name that the runner last accepted.
+    name: Name,
+    is_in_touch: bool,
 }
 
-fn try_both_framings(runner: &Server, listener: IpAddr, subscription: &Subscription) -> Result<(), Failure> {
+impl<'a> Subscriber<'a> {
+    /// Subscribes for the first time, or gives up.
+    pub fn join(bot: &'a Bot, listener: SocketAddr, matricules: &'a [Name]) -> anyhow::Result<Subscriber<'a>> {
+        let (matricules, name) = (matricules.iter().map(Name::as_str).collect(), bot.name.clone());
+        let mut subscriber = Subscriber { bot, listener, matricules, name, is_in_touch: false };
+        let mut backoff = Backoff::default();
+        while let Err(failure) = subscriber.subscribe() {
+            backoff.recover(&bot.server, failure)?;
+        }
+        Ok(subscriber)
+    }
+
+    /// A runner that has restarted has forgotten us, and says nothing. One that has not takes this for no change.
+    pub fn renew(&mut self) {
+        let cause = match self.subscribe() {
+            Ok(()) => return,
+            Err(Failure::Lost(cause)) => printable(&cause),
+            Err(Failure::Fatal(error)) => error.to_string(),
+        };
+        if std::mem::take(&mut self.is_in_touch) {
+            note!("{}: {cause}; subscribing again as soon as it allows", self.bot.server);
+        }
+    }
+
+    fn subscribe(&mut self) -> Result<(), Failure> {
+        let (runner, last) = (&self.bot.server, self.name.clone());
+        for name in std::iter::once(last.clone()).chain(self.bot.name.candidates().filter(|name| *name != last)) {
+            let subscription =
+                Subscription { port: self.listener.port(), name: name.as_str(), matricules: &self.matricules };
+            match try_both_framings(runner, self.listener.ip(), &subscription)? {
+                Admission::Ok => {
+                    if !std::mem::replace(&mut self.is_in_touch, true) || name != last {
+                        note!("subscribed to {runner} as {}; listening on {}", name.as_str(), self.listener);
+                    }
+                    self.name = name;
+                    return Ok(());
+                }
+                Admission::Error { error } if error.to_ascii_lowercase().ends_with("already used") => {
+                    note!("the name {} is taken", name.as_str());
+                }
+                Admission::Error { error } => {
+                    return Err(Failure::Fatal(anyhow!("the runner refused the subscription: {}", printable(&error))));
+                }
+            }
+        }
+        Err(Failure::Fatal(anyhow!("the runner says that all {MAX_NAMES} names are taken; try another --username")))
+    }
+}
+
+fn try_both_framings(runner: &Server, listener: IpAddr, subscription: &Subscription) -> Result<Admission, Failure> {
     let addresses = able_to_call(listener, runner.addresses()?).ok_or_else(|| {
         Failure::Fatal(anyhow!("the runner at {runner} cannot call back to {listener}; try --listen 0.0.0.0"))
     })?;
-    let admission = exchange(&dial::connect(&addresses)?, Framing::Prefixed, subscription)
-        .or_else(|_| exchange(&dial::connect(&addresses)?, Framing::Bare, subscription))?;
-    match admission {
-        Admission::Ok => Ok(()),
-        Admission::Error { error } => {
-            Err(Failure::Fatal(anyhow!("the runner refused the subscription: {}", printable(&error))))
-        }
-    }
+    exchange(&dial::connect(&addresses)?, Framing::Prefixed, subscription)
+        .or_else(|_| exchange(&dial::connect(&addresses)?, Framing::Bare, subscription))
 }
 
 /// The runner calls the address that we came from, so only some of its own addresses lead back to the listener.

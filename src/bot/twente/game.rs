@@ -56,6 +56,30 @@ impl ServerGame {
         }
     }
 
+    /// A claim as a server wants it that finds lines itself: with an ordinary gift, if a piece is left.
+    pub fn without_claim(&self, action: Action) -> Option<Action> {
+        let Action::Claim(square) = action else { return None };
+        let gift = self.board.left().without(self.hand?).next()?;
+        Some(Action::Play(Move::PlaceAndGive(square, gift)))
+    }
+
+    pub fn is_won_by_us(&self, ending: &Ending) -> bool {
+        matches!(ending, Ending::Victory(winner) if *winner == self.players[self.seat])
+    }
+
+    /// Makes our move, which the server never repeated, if its placement ends the game as announced.
+    pub fn play_if_it_explains(&mut self, turn: Move, ending: &Ending) {
+        let Some(placement) = turn.square().map(Move::Place) else { return };
+        let explains = match Position::trusted(self.board, self.hand, self.rules).after(placement).status() {
+            Status::Won => self.is_won_by_us(ending),
+            Status::Drawn => *ending == Ending::Draw,
+            Status::Ongoing => false,
+        };
+        if explains {
+            self.play(placement).ok();
+        }
+    }
+
     /// Makes either player's move, or says why it cannot be made.
     pub fn play(&mut self, turn: Move) -> Result<(), &'static str> {
         let board = match (turn.square(), self.hand) {

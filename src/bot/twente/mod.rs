@@ -3,6 +3,7 @@
 mod connection;
 mod game;
 mod login;
+mod queue;
 mod session;
 
 use std::time::Instant;

@@ -11,19 +11,19 @@ use super::{
     connection::{Connection, Event},
     game::{Duty, ServerGame},
     login::WAIT_AFTER_ERROR,
+    queue::{Queue, note_error},
 };
 use crate::{
     bot::{Bot, Report, clock::Clock, dial::Failure},
     game::Move,
     progress::note,
     protocol::twente::{Action, Command, Ending, Message, Name},
-    quoting::printable,
     stop::{Stop, StopGuard},
 };
 
 /// Some servers end the game at an unclaimed line. Their `GAMEOVER` gets this long to arrive before we claim it.
 const WAIT_BEFORE_CLAIM: Duration = Duration::from_millis(500);
-/// The same move is sent at most this often.
+/// A move is sent at most this often.
 const MAX_SENDINGS: u32 = 2;
 
 /// Queues and plays until the report is complete.
@@ -34,34 +34,27 @@ pub(super) fn play_games(
     queue: Option<&Name>,
     report: &mut Report,
 ) -> Result<(), Failure> {
+    let (mut queue, mut refuses_claims) = (Queue::new(bot, name, queue), false);
     while !report.is_complete() {
-        connection.send(Command::Queue(queue))?;
-        let game = await_game(connection, bot, name)?;
-        let mut contest = Contest { connection, bot, name, game, clock: Clock::new(bot.clock), step: Step::Waiting };
+        let (game, clock) = (queue.next_game(connection)?, Clock::new(bot.clock));
+        let mut contest = Contest {
+            connection,
+            bot,
+            name,
+            game,
+            clock,
+            step: Step::Waiting,
+            has_waived_claim: false,
+            refuses_claims,
+        };
         let ending = contest.play().inspect_err(|_| note!("abandoned a game after `{}`", contest.game.notation()))?;
         if let Ending::Disconnect(_) = ending {
             note!("a player left the game");
         }
+        refuses_claims = contest.refuses_claims;
         report.add(&contest.game.finish(&ending)).map_err(|error| Failure::Fatal(error.into()))?;
     }
     Ok(())
-}
-
-fn await_game(connection: &mut Connection, bot: &Bot, name: &Name) -> Result<ServerGame, Failure> {
-    loop {
-        match connection.next_event(None, None)? {
-            Event::Message(Message::NewGame(players)) => match ServerGame::new(players, name.as_str(), bot.rules) {
-                Some(game) => return Ok(game),
-                None => note!("warning: ignoring a game between two other players"),
-            },
-            Event::Message(Message::Error(text)) => note_error(&text),
-            _ => {}
-        }
-    }
-}
-
-fn note_error(text: &str) {
-    note!("warning: the server reports an error: {}", printable(text));
 }
 
 /// One game in progress.
@@ -72,6 +65,10 @@ struct Contest<'a> {
     game: ServerGame,
     clock: Clock,
     step: Step,
+    /// We have sent a gift in place of a claim.
+    has_waived_claim: bool,
+    /// The server finds lines itself, and has given us a win for a gift in place of the claim that it refused.
+    refuses_claims: bool,
 }
 
 /// Where the present turn stands.
@@ -133,7 +130,14 @@ impl Contest<'_> {
                         self.step = Step::Due { action, deadline: Instant::now() + WAIT_AFTER_ERROR, sendings };
                     }
                 }
-                Event::Message(Message::GameOver(ending)) => return Ok(ending),
+                Event::Message(Message::GameOver(ending)) => {
+                    // Some servers announce the result in place of the last move.
+                    if let Step::Sent { action, .. } = self.step {
+                        self.game.play_if_it_explains(action.turn(), &ending);
+                    }
+                    self.refuses_claims |= self.has_waived_claim && self.game.is_won_by_us(&ending);
+                    return Ok(ending);
+                }
                 Event::Message(_) => {}
             }
         }
@@ -159,6 +163,9 @@ impl Contest<'_> {
     }
 
     fn send(&mut self, action: Action, sendings: u32) -> Result<(), Failure> {
+        let waived = self.game.without_claim(action).filter(|_| self.refuses_claims || sendings > 0);
+        self.has_waived_claim |= waived.is_some();
+        let action = waived.unwrap_or(action);
         if sendings == MAX_SENDINGS {
             // The protocol has no way to resign, and staying would keep the opponent waiting for ever.
             return Err(Failure::Lost(format!("the server keeps refusing `{}`", Command::Move(action))));
