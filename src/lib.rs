@@ -23,7 +23,7 @@
 //! | Choose tables, memory and threads | [`EngineBuilder`], [`Engine::with_threads`] |
 //! | Give up a long search | [`Stop`], [`Engine::until`] |
 //! | Play, with a built-in agent or your own | [`AgentKind`], [`Agent`], [`Match`] |
-//! | Count an agent's blunders | [`Grading`] |
+//! | Count an agent's blunders, or rate several | [`Grading`], [`Tournament`] |
 //! | Use symmetry | [`Position::canonical`], [`Symmetry`] |
 //! | Draw a position | [`Position::diagram`] |
 //! | Speak the JSON protocol | [`Engine::reply`] |
@@ -63,7 +63,7 @@ mod web;
 
 pub use agents::{
     Agent, AgentKind, Blunder, Choice, DepthGrade, Estimate, Forfeit, GameRecord, Grade, Grading, Limits, Match,
-    MatchResult, Openings, Player, Side,
+    MatchResult, Openings, Pairing, Player, Side, Standing, Standings, Tournament,
 };
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]

@@ -121,7 +121,9 @@ impl FromStr for AgentKind {
             ("perfect", None) => Ok(Kind::Perfect),
             ("minimax", _) => number(MINIMAX_DEPTHS).map(Kind::Minimax),
             ("level", _) => number(LEVELS).map(Kind::Level),
-            ("exec", Some(_)) => Err("`exec:` runs a program, so only the arena's command line takes it".into()),
+            ("exec", Some(_)) => {
+                Err("`exec:` runs a program, so only the arena, tournament and grade commands take it".into())
+            }
             _ => Err("the agents are random, greedy, minimax:DEPTH, chokerjoker, level:N and perfect".into()),
         };
         kind.map(AgentKind).map_err(|cause| InputError::new(InputErrorKind::BadAgent, cause))

@@ -14,9 +14,10 @@ mod traps;
 pub use agent::{Agent, Choice, Limits};
 pub(crate) use agent::{check_ongoing, without_panic};
 pub use arena::{
-    Blunder, DepthGrade, Estimate, Forfeit, GameRecord, Grade, Grading, Match, MatchResult, Openings, Player, Side,
+    Blunder, DepthGrade, Estimate, Forfeit, GameRecord, Grade, Grading, Match, MatchResult, Openings, Pairing, Player,
+    Side, Standing, Standings, Tournament,
 };
-pub(crate) use arena::{Caption, saved_line};
+pub(crate) use arena::{Caption, Conditions, Logbook, Tally, saved_line};
 pub use kind::AgentKind;
 
 #[cfg(test)]

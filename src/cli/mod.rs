@@ -9,6 +9,7 @@ mod bot;
 mod build;
 mod canonical;
 mod completions;
+mod contest;
 mod count;
 mod diagram;
 mod display;
@@ -17,7 +18,9 @@ mod engine;
 mod eval;
 #[cfg(feature = "pipeline")]
 mod export;
+mod grade;
 mod index;
+mod openings;
 mod options;
 mod play;
 mod review;
@@ -28,6 +31,7 @@ mod solve;
 mod stats;
 #[cfg(feature = "pipeline")]
 mod status;
+mod tournament;
 mod verify;
 
 use std::{io, process::ExitCode};
@@ -69,6 +73,8 @@ commands! {
     Serve => serve,
     Play => play,
     Arena => arena,
+    Tournament => tournament,
+    Grade => grade,
     Engine => engine,
     Bot => bot,
     Diagram => diagram,

@@ -24,7 +24,7 @@ fn a_seed_fixes_the_games_on_any_number_of_threads() {
 #[test]
 fn review_reads_the_saved_games_and_agrees_with_the_totals() {
     let (result, games) = arena(&["level:3", "level:2", "--games", "20", "--threads", "3"]);
-    let mut totals = [0; 3];
+    let mut totals = [0_u32; 3];
     for (index, review) in feed(&["review", "--json"], &games).ok().lines().enumerate() {
         let review: Json = serde_json::from_str(review).unwrap();
         // A starts the first game, and then every other one.
@@ -32,6 +32,7 @@ fn review_reads_the_saved_games_and_agrees_with_the_totals() {
         totals[if review["status"] == "drawn" { 1 } else { 2 * usize::from(!a_moved_last) }] += 1;
     }
     assert_eq!(json!(totals), json!([result["wins"], result["draws"], result["losses"]]));
+    assert_eq!(result["score"]["mean"], f64::from(2 * totals[0] + totals[1]) / 40.0);
     assert!(totals.iter().sum::<u32>() == 20 && !totals.contains(&0), "{totals:?}");
 }
 
@@ -73,7 +74,7 @@ fn a_program_that_fails_forfeits_each_game_with_its_reason() {
         (reply(r#"{"move": "a1"}"#), "illegal move a1"),
     ] {
         let timeout = if reason == "timed out" { "50" } else { "60000" };
-        let entrant = format!("exec:sh -c {}", shlex::try_quote(&script).unwrap());
+        let entrant = crate::contest_support::script(&script);
         let (result, games) = arena(&["random", &entrant, "--games", "2", "--timeout-ms", timeout]);
         assert_eq!(result["wins"], 2, "{result}");
         for (index, forfeit) in result["forfeits"].as_array().unwrap().iter().enumerate() {

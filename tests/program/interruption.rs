@@ -4,7 +4,6 @@
 use std::{
     collections::BTreeMap,
     io::{BufRead, BufReader},
-    process::{Child, Command},
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -12,14 +11,13 @@ use std::{
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{support::Running, workshop::Workshop};
+use crate::{
+    support::{Running, signal},
+    workshop::Workshop,
+};
 
 /// Five units, of some 400,000 boards together.
 const PART: &str = "--depth 10 --part 4/3000";
-
-fn signal(child: &Child, name: &str) {
-    assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
-}
 
 /// Kills each step again and again, at random moments up to its usual length, and then lets it finish.
 fn survives_kills(part: &str, kills_per_step: usize) {

@@ -107,6 +107,10 @@ impl Drop for Running {
     }
 }
 
+pub fn signal(child: &Child, name: &str) {
+    assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
+}
+
 /// A file of `tests/positions`.
 pub fn positions_file(name: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/positions/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()

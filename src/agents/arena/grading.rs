@@ -63,7 +63,10 @@ impl Grading {
     /// If the agent fails or panics, or the stop is due. An illegal move is no error: it counts as a blunder.
     pub fn run(&self, engine: &Engine) -> Result<Grade, Error> {
         let mut grade = Grade::new(self);
-        self.judge_each(engine, |verdict| Ok::<_, Error>(grade.add(verdict)))?;
+        self.judge_each(engine, |verdict| {
+            grade.add(verdict);
+            Ok::<_, Error>(())
+        })?;
         Ok(grade)
     }
 

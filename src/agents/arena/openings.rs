@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Conditions;
 use crate::{
@@ -64,6 +65,18 @@ impl Openings {
         }
         games.iter().try_for_each(|game| check_ongoing(&game.position()))?;
         Ok(Openings(Source::Listed(games.into())))
+    }
+
+    /// A short text that tells these openings from any others.
+    pub(super) fn identity(&self) -> Option<String> {
+        match &self.0 {
+            Source::EmptyBoard => None,
+            Source::Drawn(placed) => Some(format!("{placed} pieces placed")),
+            Source::Listed(games) => {
+                let lines: Vec<String> = games.iter().map(Game::to_string).collect();
+                Some(format!("{} listed, with checksum {:016x}", games.len(), xxh3_64(lines.join("\n").as_bytes())))
+            }
+        }
     }
 
     /// The opening of a pair of games, counted from 0.

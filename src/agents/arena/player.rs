@@ -45,20 +45,41 @@ impl Player {
         matches!(self.maker, Maker::BuiltIn(_))
     }
 
+    /// What plays under the name, as far as text can say.
+    pub(super) fn identity(&self) -> Vec<String> {
+        match &self.maker {
+            Maker::BuiltIn(kind) => vec![kind.to_string()],
+            Maker::Own(_) => Vec::new(),
+            Maker::Program(words) => [&["exec:".into()], &words[..]].concat(),
+        }
+    }
+
     fn named(name: &str, maker: Maker) -> Player {
         Player { name: name.replace(char::is_control, " "), maker }
     }
 
     /// A built-in agent, or `exec:COMMAND`. That runs a program, so only the user's own command line may name one.
     pub(crate) fn from_argument(text: &str) -> Result<Player, String> {
-        match text.split_once(':').filter(|(name, _)| name.trim().eq_ignore_ascii_case("exec")) {
+        match command_of(text) {
             None => text.parse().map_err(|error: InputError| error.to_string()),
-            Some((_, command)) => {
+            Some(command) => {
                 let words = split_command(command, cfg!(windows))?;
                 Ok(Player::named(&format!("exec:{}", command.trim()), Maker::Program(words)))
             }
         }
     }
+
+    /// The same, with or without `NAME=` before it.
+    pub(crate) fn from_named_argument(text: &str) -> Result<Player, String> {
+        match text.split_once('=').filter(|_| command_of(text).is_none()) {
+            None => Player::from_argument(text),
+            Some((name, agent)) => Ok(Player::from_argument(agent)?.renamed(name.trim())),
+        }
+    }
+}
+
+fn command_of(text: &str) -> Option<&str> {
+    text.split_once(':').filter(|(name, _)| name.trim().eq_ignore_ascii_case("exec")).map(|(_, command)| command)
 }
 
 /// Splits words and quotes as a shell does. Where paths have backslashes, those escape nothing.

@@ -6,6 +6,7 @@ use crate::{
     engine::Engine,
     error::Error,
     game::{Game, Move, Position, Status},
+    quoting::printable,
 };
 
 /// A legal whole turn, or else the reason why the player forfeits.
@@ -43,8 +44,12 @@ impl Referee {
             Maker::Program(words) => {
                 let kept = self.kept.iter().position(|(name, _)| name == player.name());
                 let kept = kept.map(|index| self.kept.remove(index).1).filter(External::is_waiting);
-                let program = kept.map_or_else(|| External::start(words), Ok);
-                let program = program.map_err(|error| Error::other(format!("cannot start {player}: {error}")))?;
+                let cannot_start = |error| {
+                    let file =
+                        if player.name().contains(&words[0]) { String::new() } else { format!(" ({})", words[0]) };
+                    Error::other(format!("cannot start {}: {error}", printable(&format!("{player}{file}"))))
+                };
+                let program = kept.map_or_else(|| External::start(words), Ok).map_err(cannot_start)?;
                 Seat::Program { program, seed: seed as u32, has_forfeited: false }
             }
         })
