@@ -1,8 +1,7 @@
 use super::{
-    batch::{Batch, refused_row},
-    options::{RulesFlag, Threads},
+    batch::{Batch, Reading, refused_row},
+    options::{AskedRules, Threads},
 };
-use crate::game::Game;
 
 /// Print each position's one representative under symmetry
 #[derive(clap::Args)]
@@ -12,7 +11,7 @@ pub(super) struct Args {
     #[arg(value_name = "POSITION")]
     positions: Vec<String>,
     #[command(flatten)]
-    rules: RulesFlag,
+    rules: AskedRules,
     #[command(flatten)]
     threads: Threads,
 }
@@ -20,7 +19,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.start()?;
-        let answer = &|game: &Game| Ok(game.position().canonical().to_string());
+        let answer = &|reading: &Reading| Ok(reading.game.position().canonical().to_string());
         Batch { rules: self.rules.rules, answer, refuse: refused_row }.run(self.positions)
     }
 }

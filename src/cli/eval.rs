@@ -1,10 +1,9 @@
 use std::fmt::Write;
 
 use super::{
-    batch::{Batch, refused_row},
+    batch::{Batch, Reading, refused_row},
     options::EngineFlags,
 };
-use crate::game::Game;
 
 const LONGEST_ROW: usize = "..../..../..../....:0\tW11\tsearch".len();
 
@@ -27,7 +26,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let engine = self.engine.open()?;
-        let answer = &|game: &Game| {
+        let answer = &|Reading { game, .. }: &Reading| {
             let position = game.position();
             let (value, source) = engine.sourced_value(&position)?;
             let mut row = String::with_capacity(LONGEST_ROW);
@@ -37,6 +36,6 @@ impl Args {
             }
             Ok(row)
         };
-        Batch { rules: self.engine.rules(), answer, refuse: refused_row }.run(self.positions)
+        Batch { rules: self.engine.asked_rules(), answer, refuse: refused_row }.run(self.positions)
     }
 }

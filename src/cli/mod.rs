@@ -25,6 +25,7 @@ mod options;
 mod play;
 mod review;
 mod sample;
+mod scorecard;
 mod serve;
 #[cfg(feature = "pipeline")]
 mod solve;

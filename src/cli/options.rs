@@ -17,6 +17,14 @@ pub(super) struct RulesFlag {
     pub rules: Rules,
 }
 
+/// `--rules`, for input that may name its own.
+#[derive(clap::Args)]
+pub(super) struct AskedRules {
+    /// classic, or squares, in which 2x2 blocks win too [default: classic]
+    #[arg(long)]
+    pub rules: Option<Rules>,
+}
+
 #[derive(clap::Args)]
 pub(super) struct Threads {
     /// How many threads to use [default: all cores]
@@ -55,7 +63,7 @@ impl TableFlags {
 #[derive(clap::Args)]
 pub(super) struct EngineFlags {
     #[command(flatten)]
-    rules: RulesFlag,
+    rules: AskedRules,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -64,6 +72,11 @@ pub(super) struct EngineFlags {
 
 impl EngineFlags {
     pub fn rules(&self) -> Rules {
+        self.asked_rules().unwrap_or_default()
+    }
+
+    /// The rules, if the flag was given.
+    pub fn asked_rules(&self) -> Option<Rules> {
         self.rules.rules
     }
 

@@ -1,14 +1,21 @@
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::Mutex,
+};
+
+use serde::Serialize;
 
 use super::{
-    batch::{Batch, refused_row},
+    batch::{Batch, Reading, refused_row},
     display,
     options::EngineFlags,
+    scorecard::{Players, Scorecard},
 };
 use crate::{
     engine::ReviewedMove,
     game::{Game, Status, Value},
     protocol::json::{Refusal, ReviewReply, to_line},
+    quoting::printable,
     storage::FileError,
 };
 
@@ -25,24 +32,47 @@ pub(super) struct Args {
     engine: EngineFlags,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    review: ReviewReply,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    players: Option<[Option<&'a str>; 2]>,
+}
+
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let (engine, rules) = (self.engine.open()?, self.engine.rules());
-        let review = |game: &Game| -> Result<String, FileError> {
+        let (engine, rules) = (self.engine.open()?, self.engine.asked_rules());
+        let scorecard = Mutex::new(Scorecard::default());
+        let review = |Reading { game, players }: &Reading| -> Result<String, FileError> {
             let moves = engine.review(game)?;
-            Ok(if self.json { to_line(&ReviewReply::new(game, moves)) } else { describe(game, &moves) })
+            if self.json {
+                let players = players.as_ref().map(|players| [Some(&*players.first), players.second.as_deref()]);
+                return Ok(to_line(&Report { review: ReviewReply::new(game, moves), players }));
+            }
+            scorecard.lock().expect("counting does not panic").add(game, players.as_ref(), &moves);
+            Ok(describe(game, players.as_ref(), &moves))
         };
-        if self.game.is_empty() {
-            let refuse = if self.json { |refusal: &Refusal| to_line(refusal) } else { refused_row };
-            return Batch { rules, answer: &review, refuse }.run(Vec::new());
+        if !self.game.is_empty() {
+            let text = self.game.join(" ");
+            return Ok(writeln!(io::stdout(), "{}", review(&Reading::of(&text, &text, rules)?)?)?);
         }
-        Ok(writeln!(io::stdout(), "{}", review(&Game::parse(&self.game.join(" "), rules)?)?)?)
+        let refuse = if self.json { |refusal: &Refusal| to_line(refusal) } else { refused_row };
+        let outcome = Batch { rules, answer: &review, refuse }.run(Vec::new());
+        let table = scorecard.into_inner().expect("counting does not panic").table();
+        let written = table.map_or(Ok(()), |table| writeln!(io::stdout(), "\n{table}"));
+        outcome.and(written.map_err(Into::into))
     }
 }
 
 /// Player 1 makes the first move of the game.
-fn describe(game: &Game, moves: &[ReviewedMove]) -> String {
-    let mut lines = vec![format!("{game}\n\n No.  Player  Move  Value")];
+fn describe(game: &Game, players: Option<&Players>, moves: &[ReviewedMove]) -> String {
+    let names = players.map_or(String::new(), |Players { first, second, .. }| {
+        let second = second.as_ref().map_or(String::new(), |name| format!(", and player 2 is {}", printable(name)));
+        format!(" Player 1 is {}{second}.", printable(first))
+    });
+    let rules = game.position().rules();
+    let mut lines = vec![format!("{game}\nJudged by the {rules} rules.{names}\n\n No.  Player  Move  Value")];
     for (index, reviewed) in moves.iter().enumerate() {
         let ReviewedMove { turn, value, best, best_value, blunder } = *reviewed;
         let remark = match (blunder, best_value) {
@@ -65,7 +95,10 @@ fn describe(game: &Game, moves: &[ReviewedMove]) -> String {
         Status::Won if !moves.is_empty() => format!("\nPlayer {last_mover} won."),
         Status::Won => "\nThe game is over.".into(),
         Status::Drawn => "\nThe game was drawn.".into(),
-        Status::Ongoing => "\nThe game is not over.".into(),
+        Status::Ongoing => match players.and_then(|players| players.winner_by_forfeit) {
+            Some(seat) => format!("\nPlayer {} won by forfeit.", seat + 1),
+            None => "\nThe game is not over.".into(),
+        },
     });
     lines.push(match moves.iter().rposition(|reviewed| reviewed.blunder) {
         Some(index) => {

@@ -18,6 +18,7 @@ mod memory;
 mod pipeline;
 mod play;
 mod recovery;
+mod review;
 mod serve;
 mod solution;
 mod support;
