@@ -19,6 +19,7 @@
 //! | To | See |
 //! |---|---|
 //! | Read, play and inspect positions | [`Position`], [`Game`], [`Move`], [`Piece`], [`Square`], [`Trait`] |
+//! | Read another program's boards | [`Notation`] |
 //! | Value positions, moves and games | [`Engine::value`], [`Engine::values`], [`Engine::analyze`], [`Engine::review`] |
 //! | Choose tables, memory and threads | [`EngineBuilder`], [`Engine::with_threads`] |
 //! | Give up a long search | [`Stop`], [`Engine::until`] |
@@ -70,7 +71,9 @@ pub use agents::{
 pub use cli::run as run_command_line;
 pub use engine::{Analysis, Engine, EngineBuilder, MoveValue, ReviewedMove, Source, Stoppable};
 pub use error::Error;
-pub use game::{Game, InputError, InputErrorKind, Move, Piece, Position, Quarto, Rules, Square, Status, Trait, Value};
+pub use game::{
+    Game, InputError, InputErrorKind, Move, Notation, Piece, Position, Quarto, Rules, Square, Status, Trait, Value,
+};
 pub use stop::Stop;
 pub use storage::{FileError, FileErrorKind};
 pub use symmetry::Symmetry;

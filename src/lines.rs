@@ -42,8 +42,17 @@ impl<'a> Lines<'a> {
 
     /// Whether the next line has arrived already, so that reading it will not wait.
     pub fn is_ready(&self) -> bool {
+        !self.skipping && self.arrived().iter().any(is_line_end)
+    }
+
+    /// Whether any of the next line has arrived.
+    pub fn has_begun(&self) -> bool {
+        !self.arrived().is_empty()
+    }
+
+    fn arrived(&self) -> &[u8] {
         let buffer = self.input.buffer();
-        !self.skipping && buffer.strip_prefix(b"\n").filter(|_| self.after_cr).unwrap_or(buffer).iter().any(is_line_end)
+        buffer.strip_prefix(b"\n").filter(|_| self.after_cr).unwrap_or(buffer)
     }
 
     fn read_text(&mut self) -> io::Result<Option<Result<String, TooLong>>> {

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use super::{
     display::{self, joined},
-    options::EngineFlags,
+    options::{EngineFlags, FromFlag},
 };
 use crate::{
     engine::{Analysis, MoveValue},
@@ -23,12 +23,14 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    from: FromFlag,
+    #[command(flatten)]
     engine: EngineFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let position = Position::parse(&self.position.join(" "), self.engine.rules())?;
+        let position = self.from.input(self.engine.asked_rules()).read_arguments(&self.position)?.position();
         let analysis = self.engine.open()?.analyze(&position)?;
         let mut out = io::stdout().lock();
         if self.json {

@@ -1,14 +1,19 @@
 //! Answers many positions or games, from the arguments or from stdin, on all threads and in order.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::{
+        atomic::{AtomicU64, Ordering::Relaxed},
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::scorecard::Players;
+use super::input::{Entry, Input, Reading, Splitter};
 use crate::{
-    agents::Caption,
-    game::{Game, InputError, InputErrorKind, Rules, without_comment},
     lines::{Line, Lines},
     progress::note,
     protocol::json::Refusal,
@@ -16,32 +21,10 @@ use crate::{
 };
 
 pub(super) struct Batch<'a> {
-    /// What `--rules` asks for. Without it, a saved game has the rules that it names.
-    pub rules: Option<Rules>,
+    pub input: Input,
     pub answer: &'a (dyn Fn(&Reading) -> Result<String, FileError> + Sync),
     /// What is printed in place of an answer. The cause also goes to stderr, and makes the whole run an error.
     pub refuse: fn(&Refusal) -> String,
-}
-
-/// A game, and who played it, if its line says so.
-pub(super) struct Reading {
-    pub game: Game,
-    pub players: Option<Players>,
-}
-
-impl Reading {
-    /// Reads `text`, which is all or part of `line`.
-    pub fn of(text: &str, line: &str, asked: Option<Rules>) -> Result<Reading, InputError> {
-        let caption = Caption::of_line(line);
-        let rules = match (caption.as_ref().map(|caption| caption.rules), asked) {
-            (Some(named), Some(asked)) if named != asked => {
-                let cause = format!("this game was played under the {named} rules, but --rules says {asked}");
-                return Err(InputError::new(InputErrorKind::BadRules, cause));
-            }
-            (named, asked) => named.or(asked).unwrap_or_default(),
-        };
-        Ok(Reading { game: Game::parse(text, rules)?, players: caption.map(Players::from) })
-    }
 }
 
 /// What `eval` and its like print for a bad line.
@@ -52,55 +35,87 @@ pub(super) fn refused_row(_: &Refusal) -> String {
 impl Batch<'_> {
     /// Reads stdin if there are no arguments.
     pub fn run(&self, arguments: Vec<String>) -> Result<()> {
-        let (noun, mut refused) = (if arguments.is_empty() { "line" } else { "argument" }, 0);
-        let outcome = if arguments.is_empty() {
-            self.answer_stdin(&mut refused)
-        } else {
-            let line = |(number, text): (u64, String)| Line { number, text: Ok(text) };
-            self.answer_all(noun, (1..).zip(arguments).map(line).collect(), |text| text, &mut refused)
-        };
+        if arguments.is_empty() {
+            return self.run_stream(io::stdin().lock());
+        }
+        let entries = (1..).zip(arguments).map(|(number, text)| Entry::whole(number, text)).collect();
+        self.counting_refusals("argument", |run| run.answer_all(entries))
+    }
+
+    pub fn run_stream(&self, stream: impl io::BufRead) -> Result<()> {
+        self.counting_refusals("line", |run| run.answer_lines(Lines::new(stream)?))
+    }
+
+    fn counting_refusals(&self, noun: &str, work: impl FnOnce(&Run) -> io::Result<()>) -> Result<()> {
+        let run = Run { batch: self, noun, refused: AtomicU64::new(0) };
+        let (outcome, refused) = (work(&run), run.refused.load(Relaxed));
         // First, because a closed pipe alone is no failure.
         ensure!(refused == 0, "{refused} {noun}(s) could not be answered");
         Ok(outcome?)
     }
+}
 
-    fn answer_stdin(&self, refused: &mut u64) -> io::Result<()> {
-        let (mut lines, mut owed) = (Lines::new(io::stdin().lock())?, Vec::new());
-        while let Some(line) = lines.next() {
-            let line = line?;
-            owed.extend((!line.text.as_ref().is_ok_and(|text| first_column(text).is_empty())).then_some(line));
-            // Never wait for input with answers owed: the other side may be waiting for them.
-            if !lines.is_ready() {
-                self.answer_all("line", std::mem::take(&mut owed), first_column, refused)?;
+struct Run<'a> {
+    batch: &'a Batch<'a>,
+    /// What an entry's number counts.
+    noun: &'a str,
+    refused: AtomicU64,
+}
+
+impl Run<'_> {
+    fn answer_lines(&self, mut lines: Lines) -> io::Result<()> {
+        let mut splitter = Splitter::new(self.batch.input);
+        loop {
+            let line =
+                if lines.is_ready() { lines.next().transpose()? } else { self.await_line(&mut lines, &mut splitter)? };
+            match line {
+                Some(line) => splitter.push(line),
+                None => return self.answer_all(splitter.finish()),
             }
         }
-        Ok(())
     }
 
-    fn answer_all(&self, noun: &str, lines: Vec<Line>, part: fn(&str) -> &str, refused: &mut u64) -> io::Result<()> {
-        let answer =
-            |text: &str| -> Result<String, Refusal> { Ok((self.answer)(&Reading::of(part(text), text, self.rules)?)?) };
+    /// Never waits for input with answers owed: the other side may be waiting for them.
+    fn await_line(&self, lines: &mut Lines, splitter: &mut Splitter) -> io::Result<Option<Line>> {
+        let patience = splitter.patience(lines.has_begun());
+        let is_owed_now = patience.is_some_and(|patience| patience.is_zero());
+        self.answer_all(if is_owed_now { splitter.take_early() } else { splitter.take_ready() })?;
+        let Some(patience) = patience.filter(|_| !is_owed_now) else {
+            return lines.next().transpose();
+        };
+        // A read cannot time out on every system, so another thread answers if this one is kept waiting.
+        thread::scope(|scope| {
+            let (waiting, arrival) = mpsc::channel::<()>();
+            let timer = thread::Builder::new().spawn_scoped(scope, move || match arrival.recv_timeout(patience) {
+                Err(RecvTimeoutError::Timeout) => self.answer_all(splitter.take_early()),
+                _ => Ok(()),
+            })?;
+            let line = lines.next();
+            drop(waiting);
+            timer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            line.transpose()
+        })
+    }
+
+    fn answer_all(&self, entries: Vec<Entry>) -> io::Result<()> {
+        let Batch { input, answer, refuse } = self.batch;
         // Replies are joined by the thread that made them, since freeing on another thread is slow.
-        let add_reply = |(mut text, mut refusals): (String, Vec<String>), line: &Line| {
-            let reply = line.text.as_deref().map_err(|&too_long| too_long.into()).and_then(answer);
+        let add_reply = |(mut text, mut refusals): (String, Vec<String>), entry: &Entry| {
+            let reply = input.read(entry).and_then(|reading| Ok(answer(&reading)?));
             text += &reply.unwrap_or_else(|refusal| {
-                refusals.push(format!("{noun} {}: {}", line.number, refusal.error));
-                (self.refuse)(&refusal)
+                refusals.push(format!("{} {}: {}", self.noun, entry.number, refusal.error));
+                refuse(&refusal)
             });
             text.push('\n');
             (text, refusals)
         };
-        let runs = lines.par_iter().with_max_len(16).fold(Default::default, add_reply);
+        let runs = entries.par_iter().with_max_len(16).fold(Default::default, add_reply);
         let (texts, refusals): (Vec<String>, Vec<Vec<String>>) = runs.unzip();
         for refusal in refusals.concat() {
-            *refused += 1;
+            self.refused.fetch_add(1, Relaxed);
             note!("{refusal}");
         }
         let mut out = io::stdout().lock();
         out.write_all(texts.concat().as_bytes()).and_then(|()| out.flush())
     }
-}
-
-fn first_column(line: &str) -> &str {
-    without_comment(line).split('\t').next().unwrap_or_default()
 }

@@ -1,15 +1,18 @@
 use super::{
-    batch::{Batch, Reading, refused_row},
-    options::{AskedRules, Threads},
+    batch::{Batch, refused_row},
+    input::Reading,
+    options::{AskedRules, FromFlag, Threads},
 };
 
 /// Print each position's one representative under symmetry
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  quartobase canonical 8.../.3../..../...c:5")]
 pub(super) struct Args {
-    /// Positions or games; without any, one for each line of stdin
+    /// Positions or games; without any, those on stdin
     #[arg(value_name = "POSITION")]
     positions: Vec<String>,
+    #[command(flatten)]
+    from: FromFlag,
     #[command(flatten)]
     rules: AskedRules,
     #[command(flatten)]
@@ -20,6 +23,6 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.start()?;
         let answer = &|reading: &Reading| Ok(reading.game.position().canonical().to_string());
-        Batch { rules: self.rules.rules, answer, refuse: refused_row }.run(self.positions)
+        Batch { input: self.from.input(self.rules.rules), answer, refuse: refused_row }.run(self.positions)
     }
 }

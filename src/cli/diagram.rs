@@ -1,7 +1,6 @@
 use std::io::{self, Write};
 
-use super::options::EngineFlags;
-use crate::game::Position;
+use super::options::{EngineFlags, FromFlag};
 
 /// Draw a position as an SVG picture
 #[derive(clap::Args)]
@@ -14,12 +13,14 @@ pub(super) struct Args {
     #[arg(long)]
     values: bool,
     #[command(flatten)]
+    from: FromFlag,
+    #[command(flatten)]
     engine: EngineFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let position = Position::parse(&self.position.join(" "), self.engine.rules())?;
+        let position = self.from.input(self.engine.asked_rules()).read_arguments(&self.position)?.position();
         let moves = if self.values { self.engine.open()?.moves(&position)? } else { Vec::new() };
         Ok(writeln!(io::stdout(), "{}", position.diagram_with_values(&moves))?)
     }

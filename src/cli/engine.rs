@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use super::options::EngineFlags;
+use super::options::{EngineFlags, FromFlag};
 use crate::{
     lines::Lines,
     protocol::json::{Op, Refusal, Request, to_line},
@@ -14,6 +14,8 @@ use crate::{
 )]
 pub(super) struct Args {
     #[command(flatten)]
+    from: FromFlag,
+    #[command(flatten)]
     engine: EngineFlags,
 }
 
@@ -22,7 +24,7 @@ impl Args {
         let (engine, mut out) = (self.engine.open()?, io::stdout().lock());
         for line in Lines::new(io::stdin().lock())? {
             let request = match line?.text {
-                Ok(text) => Request::parse(&text, self.engine.rules()),
+                Ok(text) => Request::parse_from(self.from.notation, &text, self.engine.rules()),
                 Err(too_long) => Some(Refusal::from(too_long).into()),
             };
             match request {

@@ -1,8 +1,9 @@
 use std::fmt::Write;
 
 use super::{
-    batch::{Batch, Reading, refused_row},
-    options::EngineFlags,
+    batch::{Batch, refused_row},
+    input::Reading,
+    options::{EngineFlags, FromFlag},
 };
 
 const LONGEST_ROW: usize = "..../..../..../....:0\tW11\tsearch".len();
@@ -13,12 +14,14 @@ const LONGEST_ROW: usize = "..../..../..../....:0\tW11\tsearch".len();
     after_help = "Examples:\n  quartobase eval start 8.../.3../..../...c:5\n  quartobase eval --source < positions.txt"
 )]
 pub(super) struct Args {
-    /// Positions or games; without any, one for each line of stdin
+    /// Positions or games; without any, those on stdin
     #[arg(value_name = "POSITION")]
     positions: Vec<String>,
     /// Add a column that says where the value came from: table, search or rules
     #[arg(long)]
     source: bool,
+    #[command(flatten)]
+    from: FromFlag,
     #[command(flatten)]
     engine: EngineFlags,
 }
@@ -36,6 +39,6 @@ impl Args {
             }
             Ok(row)
         };
-        Batch { rules: self.engine.asked_rules(), answer, refuse: refused_row }.run(self.positions)
+        Batch { input: self.from.input(self.engine.asked_rules()), answer, refuse: refused_row }.run(self.positions)
     }
 }

@@ -20,6 +20,7 @@ mod eval;
 mod export;
 mod grade;
 mod index;
+mod input;
 mod openings;
 mod options;
 mod play;

@@ -8,7 +8,14 @@ use std::{
 use anyhow::{Result, bail};
 use clap::{builder::RangedI64ValueParser, value_parser};
 
-use crate::{engine::Engine, game::Rules, storage::Access, symmetry::Layer, table::Tables};
+use super::input::Input;
+use crate::{
+    engine::Engine,
+    game::{Notation, Rules, Wanted},
+    storage::Access,
+    symmetry::Layer,
+    table::Tables,
+};
 
 #[derive(clap::Args)]
 pub(super) struct RulesFlag {
@@ -23,6 +30,20 @@ pub(super) struct AskedRules {
     /// classic, or squares, in which 2x2 blocks win too [default: classic]
     #[arg(long)]
     pub rules: Option<Rules>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct FromFlag {
+    /// How boards are written: standard, escapade, or one-based (0 for empty, pieces from 1 to 16)
+    #[arg(long = "from", value_name = "NOTATION", default_value_t)]
+    pub notation: Notation,
+}
+
+impl FromFlag {
+    /// For a command that wants positions, under the rules that were asked for.
+    pub fn input(&self, rules: Option<Rules>) -> Input {
+        Input { notation: self.notation, rules, wanted: Wanted::Positions }
+    }
 }
 
 #[derive(clap::Args)]
@@ -158,7 +179,9 @@ pub(super) fn with_dashed_positions_shielded(arguments: impl Iterator<Item = OsS
         let name = text.split('=').next().unwrap_or_default();
         let squares =
             name.chars().filter(|c| !c.is_whitespace()).take_while(|c| c.is_ascii_hexdigit() || "-_.".contains(*c));
-        text.starts_with('-') && (name.contains(['/', ':']) || squares.count() >= 12)
+        // Such as `-1, 5` or a ruled line.
+        let is_grid = name.trim_start_matches('-').starts_with(|c: char| !c.is_alphabetic());
+        text.starts_with('-') && (is_grid || name.contains(['/', ':']) || squares.count() >= 12)
     };
     let shielded = |argument: OsString| match argument.to_str() {
         Some(text) if is_position(text) => format!(" {text}").into(),

@@ -7,7 +7,10 @@ use std::{
 use anyhow::Result;
 use clap::value_parser;
 
-use super::{display, options::EngineFlags};
+use super::{
+    display,
+    options::{EngineFlags, FromFlag},
+};
 use crate::{
     agents::{AgentKind, Limits},
     engine::Engine,
@@ -40,6 +43,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(..=MAX_TIME_MS))]
     time_ms: Option<u64>,
     #[command(flatten)]
+    from: FromFlag,
+    #[command(flatten)]
     engine: EngineFlags,
 }
 
@@ -52,13 +57,15 @@ enum Action {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let start = if self.position.is_empty() { "start".into() } else { self.position.join(" ") };
-        let mut game = Game::parse(&start, self.engine.rules())?;
+        let mut game = match self.position[..] {
+            [] => Game::new(Position::start(self.engine.rules())),
+            _ => self.from.input(self.engine.asked_rules()).read_arguments(&self.position)?,
+        };
         anyhow::ensure!(game.position().status() == Status::Ongoing, "this game is already over");
         let engine = self.engine.open()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
         let (name, mut agent, mut out) = (self.agent, self.agent.create(&engine, seed), io::stdout());
-        writeln!(out, "You play {name}, under the {} rules, with seed {seed}.", self.engine.rules())?;
+        writeln!(out, "You play {name}, under the {} rules, with seed {seed}.", game.position().rules())?;
         writeln!(out, "{}\n{HELP}", display::LEGEND)?;
 
         let limits = Limits::new(self.time_ms.map(Duration::from_millis), Stop::NEVER);

@@ -6,14 +6,15 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    batch::{Batch, Reading, refused_row},
+    batch::{Batch, refused_row},
     display,
-    options::EngineFlags,
-    scorecard::{Players, Scorecard},
+    input::{self, Entry, Input, Players, Reading},
+    options::{EngineFlags, FromFlag},
+    scorecard::Scorecard,
 };
 use crate::{
     engine::ReviewedMove,
-    game::{Game, Status, Value},
+    game::{Status, Value, Wanted},
     protocol::json::{Refusal, ReviewReply, to_line},
     quoting::printable,
     storage::FileError,
@@ -23,11 +24,13 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  quartobase review ':0 a1:1 b1:2 c1:3 d1'\n  quartobase review --json < games.txt")]
 pub(super) struct Args {
-    /// A game, whose moves may be separate arguments; without one, a game for each line of stdin
+    /// A game, whose moves may be separate arguments; without one, the games on stdin
     game: Vec<String>,
     /// Print the engine protocol's reply
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    from: FromFlag,
     #[command(flatten)]
     engine: EngineFlags,
 }
@@ -38,35 +41,47 @@ struct Report<'a> {
     review: ReviewReply,
     #[serde(skip_serializing_if = "Option::is_none")]
     players: Option<[Option<&'a str>; 2]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let (engine, rules) = (self.engine.open()?, self.engine.asked_rules());
+        let (engine, input) =
+            (self.engine.open()?, Input { wanted: Wanted::Games, ..self.from.input(self.engine.asked_rules()) });
         let scorecard = Mutex::new(Scorecard::default());
-        let review = |Reading { game, players }: &Reading| -> Result<String, FileError> {
+        let review = |reading @ Reading { entry, game, .. }: &Reading| -> Result<String, FileError> {
             let moves = engine.review(game)?;
             if self.json {
-                let players = players.as_ref().map(|players| [Some(&*players.first), players.second.as_deref()]);
-                return Ok(to_line(&Report { review: ReviewReply::new(game, moves), players }));
+                let players = entry.players().map(|players| [Some(&*players.first), players.second.as_deref()]);
+                let warnings = unclaimed_line(reading).into_iter().collect();
+                return Ok(to_line(&Report { review: ReviewReply::new(game, moves), players, warnings }));
             }
-            scorecard.lock().expect("counting does not panic").add(game, players.as_ref(), &moves);
-            Ok(describe(game, players.as_ref(), &moves))
+            scorecard.lock().expect("counting does not panic").add(reading, &moves);
+            Ok(describe(reading, &moves))
         };
-        if !self.game.is_empty() {
-            let text = self.game.join(" ");
-            return Ok(writeln!(io::stdout(), "{}", review(&Reading::of(&text, &text, rules)?)?)?);
+        let log = self.game.join("\n");
+        if !self.game.is_empty() && !log.lines().any(input::is_log) {
+            let entry = Entry::whole(1, self.game.join(" "));
+            return Ok(writeln!(io::stdout(), "{}", review(&input.read(&entry)?)?)?);
         }
         let refuse = if self.json { |refusal: &Refusal| to_line(refusal) } else { refused_row };
-        let outcome = Batch { rules, answer: &review, refuse }.run(Vec::new());
+        let batch = Batch { input, answer: &review, refuse };
+        let outcome = if self.game.is_empty() { batch.run(Vec::new()) } else { batch.run_stream(log.as_bytes()) };
         let table = scorecard.into_inner().expect("counting does not panic").table();
         let written = table.map_or(Ok(()), |table| writeln!(io::stdout(), "\n{table}"));
         outcome.and(written.map_err(Into::into))
     }
 }
 
+fn unclaimed_line(reading: &Reading) -> Option<String> {
+    let (number, turn) = (reading.game.moves().len(), reading.game.moves().last().filter(|_| reading.went_on)?);
+    Some(format!("move {number} ({turn}) completed a line, but play went on; what followed is not reviewed"))
+}
+
 /// Player 1 makes the first move of the game.
-fn describe(game: &Game, players: Option<&Players>, moves: &[ReviewedMove]) -> String {
+fn describe(reading: &Reading, moves: &[ReviewedMove]) -> String {
+    let (game, players) = (&reading.game, reading.entry.players());
     let names = players.map_or(String::new(), |Players { first, second, .. }| {
         let second = second.as_ref().map_or(String::new(), |name| format!(", and player 2 is {}", printable(name)));
         format!(" Player 1 is {}{second}.", printable(first))
@@ -106,5 +121,6 @@ fn describe(game: &Game, players: Option<&Players>, moves: &[ReviewedMove]) -> S
         }
         None => "Nobody threw away a win or a draw.".into(),
     });
+    lines.extend(unclaimed_line(reading).map(|note| format!("Note: {note}.")));
     lines.join("\n")
 }

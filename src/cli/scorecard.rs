@@ -2,29 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    agents::Caption,
-    engine::ReviewedMove,
-    game::{Game, Status},
-    quoting::printable,
-};
-
-/// Who played a game. A seat is 0 for the player who made its first move, and 1 for the other.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Players {
-    pub first: String,
-    /// Older saved games do not always name this one.
-    pub second: Option<String>,
-    /// The seat that won without completing a line.
-    pub winner_by_forfeit: Option<usize>,
-}
-
-impl From<Caption> for Players {
-    fn from(caption: Caption) -> Players {
-        let winner_by_forfeit = caption.forfeit.and(caption.winner);
-        Players { first: caption.starter, second: caption.follower, winner_by_forfeit }
-    }
-}
+use super::input::{Players, Reading};
+use crate::{engine::ReviewedMove, game::Status, quoting::printable};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Who {
@@ -40,31 +19,46 @@ type Counts = [u64; COLUMNS.len()];
 pub(super) struct Scorecard {
     games: u64,
     counts: BTreeMap<Who, Counts>,
+    /// Games that may come again with more moves, by their number.
+    provisional: BTreeMap<u64, [(Who, Counts); 2]>,
 }
 
 impl Scorecard {
     /// A bare position, which nobody played, does not count.
-    pub fn add(&mut self, game: &Game, players: Option<&Players>, moves: &[ReviewedMove]) {
+    pub fn add(&mut self, Reading { entry, game, .. }: &Reading, moves: &[ReviewedMove]) {
+        let players = entry.players();
         if moves.is_empty() && players.is_none() {
             return;
         }
         let by_line = (game.position().status() == Status::Won && !moves.is_empty()).then(|| (moves.len() - 1) % 2);
         let winner = by_line.or(players.and_then(|players| players.winner_by_forfeit));
-        let seats = players.cloned().map_or([Who::Seat(0), Who::Seat(1)], |Players { first, second, .. }| {
-            [Who::Named(first.clone()), second.map_or(Who::OpponentOf(first), Who::Named)]
-        });
-        self.games += 1;
-        for (seat, who) in seats.into_iter().enumerate() {
+        let [first, second] =
+            players.cloned().map_or([Who::Seat(0), Who::Seat(1)], |Players { first, second, .. }| {
+                [Who::Named(first.clone()), second.map_or(Who::OpponentOf(first), Who::Named)]
+            });
+        let rows = [(0, first), (1, second)].map(|(seat, who)| {
             let own = moves.iter().skip(seat).step_by(2);
             let (wins, losses) = (winner == Some(seat), winner == Some(1 - seat));
             let draws = game.position().status() == Status::Drawn;
             let (moves, blunders) = (own.len() as u64, own.filter(|reviewed| reviewed.blunder).count() as u64);
-            add_to(self.counts.entry(who).or_default(), [1, wins.into(), draws.into(), losses.into(), moves, blunders]);
+            (who, [1, wins.into(), draws.into(), losses.into(), moves, blunders])
+        });
+        self.provisional.remove(&entry.number);
+        if entry.is_provisional {
+            self.provisional.insert(entry.number, rows);
+        } else {
+            self.count(rows);
         }
     }
 
+    fn count(&mut self, rows: [(Who, Counts); 2]) {
+        self.games += 1;
+        rows.into_iter().for_each(|(who, counts)| add_to(self.counts.entry(who).or_default(), counts));
+    }
+
     /// A row for each player. One game needs no table.
-    pub fn table(&self) -> Option<String> {
+    pub fn table(mut self) -> Option<String> {
+        std::mem::take(&mut self.provisional).into_values().for_each(|rows| self.count(rows));
         let mut rows: BTreeMap<String, Counts> = BTreeMap::new();
         for (who, &counts) in &self.counts {
             add_to(rows.entry(self.name(who)).or_default(), counts);

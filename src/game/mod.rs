@@ -21,7 +21,11 @@ pub(crate) use board::Board;
 pub use error::{InputError, InputErrorKind};
 pub use history::Game;
 pub use moves::Move;
-pub(crate) use notation::without_comment;
+pub use notation::Notation;
+pub(crate) use notation::{
+    Excerpt, HandName, Shape, Sheet, Wanted, is_like_hand_name, is_like_move, is_standard_spelling, move_words,
+    starts_with_gift, without_comment,
+};
 pub use piece::Piece;
 pub use position::{Position, Quarto, Status};
 pub use rules::Rules;

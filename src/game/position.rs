@@ -189,10 +189,15 @@ impl Position {
     /// # Errors
     /// If the move is illegal here; the error says why.
     pub fn play(&self, turn: Move) -> Result<Position, InputError> {
-        match self.objection(turn) {
+        match self.objection(turn, true) {
             Some(cause) => Err(InputError::illegal_move(cause)),
             None => Ok(self.after(turn)),
         }
+    }
+
+    /// [`Position::play`] for players who overlook lines. The result may have a piece in hand beside one.
+    pub(super) fn play_past_lines(&self, turn: Move) -> Result<Position, InputError> {
+        self.objection(turn, false).map_or(Ok(self.after(turn)), |cause| Err(InputError::illegal_move(cause)))
     }
 
     /// The position after a move that is known to be legal.
@@ -201,8 +206,8 @@ impl Position {
         Position::trusted(board, turn.gift(), self.rules)
     }
 
-    fn objection(&self, turn: Move) -> Option<String> {
-        if self.status() != Status::Ongoing {
+    fn objection(&self, turn: Move, lines_end_it: bool) -> Option<String> {
+        if lines_end_it && self.status() != Status::Ongoing {
             return Some("the game is already over".into());
         }
         match (turn.square(), self.hand) {
@@ -214,7 +219,7 @@ impl Position {
             _ => {}
         }
         let (gift, board) = (turn.gift()?, self.after(turn).board);
-        if board.is_won(self.rules) {
+        if lines_end_it && board.is_won(self.rules) {
             return Some("the placement wins the game, so no piece can be given".into());
         }
         square_of(board, gift).map(|square| format!("piece {gift} was already given, and is on {square}"))

@@ -49,6 +49,7 @@ fn refusals_name_the_place_and_the_cause() {
             "2. a1:1",
             "a position has 16 squares, but this one has 4; if this is a game, write it on one line, from its first gift, like :5 b3:c",
         ),
+        ("6.c/.x.0/89../12d.", "a position has 16 squares, but this one has 15: row 1 has 3"),
         ("start:10", "the piece in hand, after `:`, must be one hex digit"),
         (":5 a1:3 a1:4", "move 3 (a1:4): a1 is occupied by piece 5"),
         (":5 a1:5", "move 2 (a1:5): piece 5 was already given, and is on a1"),

@@ -11,9 +11,6 @@ use crate::{
 const MAX_MESSAGE: usize = 64 << 10;
 const PREFIX_BYTES: usize = size_of::<u32>();
 
-/// Each attribute in the runner's order: its bit in a [`Piece`], and its letters when that is clear and set.
-const ATTRIBUTES: [(u8, [char; 2]); 4] = [(2, ['S', 'B']), (1, ['L', 'D']), (8, ['F', 'E']), (4, ['C', 'P'])];
-
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Malformed {
     #[error("the message is longer than the limit of 64 KiB")]
@@ -168,25 +165,12 @@ pub(crate) enum Response {
 }
 
 fn serialize_move<S: serde::Serializer>(turn: &Move, serializer: S) -> Result<S::Ok, S::Error> {
-    serde_json::json!({"pos": turn.square().map(Square::index), "piece": turn.gift().map(letters)})
+    serde_json::json!({"pos": turn.square().map(Square::index), "piece": turn.gift().map(Piece::ecam_letters)})
         .serialize(serializer)
 }
 
-fn letters(piece: Piece) -> String {
-    ATTRIBUTES.iter().map(|&(bit, pair)| pair[usize::from(piece.index() as u8 & bit != 0)]).collect()
-}
-
-/// The letters may come in any order.
 fn parse_piece(text: &str) -> Result<Piece, Malformed> {
-    let bits = ATTRIBUTES.iter().map(|&(bit, pair)| match pair.map(|letter| text.contains(letter)) {
-        [true, false] => Some(0),
-        [false, true] => Some(bit),
-        _ => None,
-    });
-    // The runner reads a piece as a set of letters and passes it on as spelt, so an opponent may repeat one.
-    let is_known = |c: char| ATTRIBUTES.iter().any(|(_, pair)| pair.contains(&c));
-    let number = bits.sum::<Option<u8>>().filter(|_| text.chars().all(is_known));
-    number.and_then(Piece::new).ok_or_else(|| Malformed::Piece(quoted(text, 24)))
+    Piece::from_ecam_letters(text).ok_or_else(|| Malformed::Piece(quoted(text, 24)))
 }
 
 #[cfg(test)]
@@ -263,7 +247,7 @@ mod tests {
 
     #[test]
     fn a_piece_is_a_set_of_letters() {
-        assert!(PieceSet::ALL.into_iter().all(|piece| parse_piece(&letters(piece)).unwrap() == piece));
+        assert!(PieceSet::ALL.into_iter().all(|piece| parse_piece(&piece.ecam_letters()).unwrap() == piece));
         for (text, number) in [("SLFC", 0), ("CFDS", 1), ("BLFC", 2), ("PSLF", 4), ("SLEC", 8), ("BBDEPP", 15)] {
             assert_eq!(parse_piece(text).unwrap().index(), number);
         }

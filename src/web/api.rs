@@ -44,11 +44,11 @@ impl Api {
     }
 
     pub async fn analyze(&self, query: &Query<'_>) -> Result<Response, Failure> {
-        self.answer(Request { id: None, op: Ok(Op::Analyze(self.read_game(query)?.position())) }).await
+        self.answer(Op::Analyze(self.read_game(query)?.position()).into()).await
     }
 
     pub async fn game(&self, query: &Query<'_>) -> Result<Response, Failure> {
-        self.answer(Request { id: None, op: Ok(Op::Game(self.read_game(query)?)) }).await
+        self.answer(Op::Game(self.read_game(query)?).into()).await
     }
 
     pub async fn puzzle(&self, query: &Query<'_>) -> Result<Response, Failure> {
@@ -57,13 +57,13 @@ impl Api {
         let seed = query.get("seed").map_or(Ok(0), |text| text.parse());
         let seed =
             seed.map_err(|_| Refusal::bad_request(format!("`seed` must be a whole number from 0 to {}", u64::MAX)))?;
-        self.answer(Request { id: None, op: Ok(Op::Puzzle { rules, length, seed }) }).await
+        self.answer(Op::Puzzle { rules, length, seed }.into()).await
     }
 
     /// What searches nothing skips the queue, so two people can play on while it is full.
     async fn answer(&self, request: Request) -> Result<Response, Failure> {
-        let (engine, id) = (self.engine.clone(), request.id.clone());
-        let request = Request { id: request.id, op: request.op.and_then(with_clock) };
+        let (engine, id, warnings) = (self.engine.clone(), request.id.clone(), request.warnings.clone());
+        let request = Request { op: request.op.and_then(with_clock), ..request };
         let is_instant = matches!(request.op, Ok(Op::Game(_) | Op::Info | Op::Quit) | Err(_));
         let job = move |stop: &Stop| {
             // On shared threads, a move would wait behind other people's analyses while its clock ran.
@@ -76,7 +76,7 @@ impl Api {
             }
         };
         let outcome = if is_instant { job(&Stop::NEVER) } else { self.queue.run(job).await.flatten() };
-        outcome.map_err(|failure: Failure| failure.with_id(id))
+        outcome.map_err(|failure: Failure| failure.in_reply_to(id, warnings))
     }
 
     fn rules(&self, query: &Query) -> Result<Rules, Failure> {

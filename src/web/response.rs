@@ -8,7 +8,7 @@ use hyper::{
 };
 use serde::Serialize;
 
-use crate::protocol::json::{Refusal, to_line};
+use crate::protocol::json::{Id, Refusal, to_line};
 
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 
@@ -50,18 +50,20 @@ pub(super) struct Failure {
     #[serde(skip)]
     pub status: StatusCode,
     #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<serde_json::Value>,
+    id: Option<Id>,
     #[serde(flatten)]
     pub refusal: Refusal,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 impl Failure {
     pub fn new(status: StatusCode, code: &'static str, error: impl Into<String>) -> Failure {
-        Failure { status, id: None, refusal: Refusal::new(code, error) }
+        Failure { status, id: None, refusal: Refusal::new(code, error), warnings: Vec::new() }
     }
 
-    pub fn with_id(self, id: Option<serde_json::Value>) -> Failure {
-        Failure { id, ..self }
+    pub fn in_reply_to(self, id: Option<Id>, warnings: Vec<String>) -> Failure {
+        Failure { id, warnings, ..self }
     }
 
     pub fn response(&self) -> Response {
@@ -73,6 +75,6 @@ impl<E: Into<Refusal>> From<E> for Failure {
     fn from(error: E) -> Failure {
         let refusal = error.into();
         let status = if refusal.is_our_fault { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::BAD_REQUEST };
-        Failure { status, id: None, refusal }
+        Failure { status, id: None, refusal, warnings: Vec::new() }
     }
 }

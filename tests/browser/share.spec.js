@@ -4,6 +4,11 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 
 test.use({ expectedLog: /status of 400/ });
 
+async function paste(page, text) {
+  await page.getByLabel("A position or a game").fill(text);
+  await page.getByRole("button", { name: "Load", exact: true }).click();
+}
+
 test("the editor places, moves and removes pieces, and hands the position on", async ({ ui }) => {
   await ui.open({ view: "setup" });
   await ui.play(":8 a1:3 b2:c d4:5");
@@ -26,20 +31,34 @@ test("the editor refuses a position that the engine does", async ({ ui }) => {
 });
 
 test("pasted text is loaded, or refused with its cause and shown only as text", async ({ ui, page }) => {
-  const paste = async (text) => {
-    await page.getByLabel("A position or a game").fill(text);
-    await ui.button("Load").click();
-  };
   await ui.open({ view: "setup" });
-  await paste(`:0 ${MARKUP.replaceAll(" ", "/")}`);
+  await paste(page, `:0 ${MARKUP.replaceAll(" ", "/")}`);
   await expect(ui.alert).toContainText('move 2: "<img/src=x');
   await expect(page.locator("main img")).toHaveCount(0);
-  await paste("x".repeat(70_000));
+  await paste(page, "x".repeat(70_000));
   await expect(ui.alert).toContainText("far too long");
-  await paste('"8--- -3-- ---- ---C:5"');
+  await paste(page, '"8--- -3-- ---- ---C:5"');
   await ui.expectGame("8.../.3../..../...c:5");
-  await paste(`# From the club\n${SEESAW.toUpperCase()}\n`);
+  await paste(page, `# From the club\n${SEESAW.toUpperCase()}\n`);
   await expect(ui.card("Review")).toContainText("move 4");
+});
+
+test("the paste box takes grids, objects and spreadsheets, and names a notation that it cannot", async ({
+  ui,
+  page,
+}) => {
+  const rows = ["|  6 | -1 | 12 | -1 |", "| -1 |  5 | -1 |  0 |", "|  8 |  9 | -1 | -1 |", "|  1 |  2 | 13 | -1 |"];
+  await ui.open({ view: "setup" });
+  for (const [text, hand] of [
+    [["", ...rows, "\nSelected piece: 14"].join("\n -------------------\n"), "e"],
+    ['{"board": [[6, -1, 12, -1], [-1, 5, -1, 0], [8, 9, -1, -1], [1, 2, 13, -1]], "piece": 3}', "3"],
+    ["Club night\nposition;hand\n6.c./.5.0/89../12d.;15\n", "f"],
+  ]) {
+    await paste(page, text);
+    await ui.expectGame(`6.c./.5.0/89../12d.:${hand}`);
+  }
+  await paste(page, "0 CDF894126BA7E53");
+  await expect(ui.alert).toContainText("Escapade");
 });
 
 test("a copied link, a reload, back and forward all show the same state", async ({ ui, page, context }) => {

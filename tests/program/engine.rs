@@ -12,7 +12,7 @@ fn an_analysis_has_every_field_of_the_protocol() {
             {"move": "d4:d", "square": "d4", "give": "d", "value": "D"},
             {"move": "c3:d", "square": "c3", "give": "d", "value": "L2"},
         ],
-        "line": ["d4:d", "c3"], "quartos": [],
+        "line": ["d4:d", "c3"], "quartos": [], "warnings": ["`later` was ignored"],
     });
     assert_eq!(reply, expected);
 
@@ -51,6 +51,44 @@ fn a_request_may_choose_its_rules() {
     assert_eq!(feed(&["engine"], request("squares")).json()["status"], "won");
     assert_eq!(feed(&["engine", "--rules", "squares"], "..../.01./.23./....").json()["status"], "won");
     assert_eq!(feed(&["engine", "--rules", "squares"], request("classic")).json()["status"], "ongoing");
+}
+
+#[test]
+fn an_ignored_field_gets_a_warning_and_the_same_answer() {
+    let mut engine = Running::start(&mut command(&["engine"]));
+    for (op, field, value, advice) in [
+        ("analyze", "Rules", json!("squares"), "did you mean `rules`?"),
+        ("move", "timeMs", json!(5), "did you mean `time_ms`?"),
+        ("move", "piece", json!("e"), "the piece in hand goes in `position`"),
+        ("move", "moves", json!(["b1:3"]), "moves go in `position`"),
+        ("analyze", "agent", json!("random"), "`analyze` does not take it"),
+        ("analyze", "from", json!("Ada"), "it may be standard, escapade or one-based"),
+        ("review", "board", json!([]), "the request has a `position`"),
+    ] {
+        let mut request = json!({"op": op, "position": "6.c./.5.0/89../12d.", "unset": null});
+        let plain = engine.ask_json(&request.to_string());
+        request[field] = value;
+        let mut reply = engine.ask_json(&request.to_string());
+        let warnings = reply.as_object_mut().unwrap().remove("warnings").unwrap();
+        let [warning] = &warnings.as_array().unwrap()[..] else { panic!("{warnings}") };
+        assert!(warning.as_str().unwrap().starts_with(&format!("`{field}` was ignored")), "{warning}");
+        assert!(warning.as_str().unwrap().contains(advice), "{warning}");
+        assert_eq!(reply, plain);
+    }
+    let refused = engine.ask_json(r#"{"op": "analyze", "pos": "start"}"#);
+    assert_eq!(refused["warnings"], json!(["`pos` was ignored; did you mean `position`?"]));
+}
+
+#[test]
+fn an_id_comes_back_exactly() {
+    let mut engine = Running::start(&mut command(&["engine"]));
+    for id in ["12345678901234567890123", "-0.10", "[18446744073709551616]", "18446744073709551615", "null", r#""é""#]
+    {
+        for op in ["info", "fly"] {
+            let reply = engine.ask(&format!(r#"{{"op": "{op}", "id": {id} }}"#));
+            assert!(reply.starts_with(&format!(r#"{{"id":{id},"#)), "{reply}");
+        }
+    }
 }
 
 #[test]

@@ -23,7 +23,8 @@ fn the_portable_search_prints_the_same() {
 
 #[test]
 fn a_bad_line_is_named_and_the_rest_are_answered() {
-    let input = format!("# first\n\n{WON_IN_3}\n55../..../..../....\n{}\n{WON_IN_3}\tignored", "x".repeat(100_000));
+    let input =
+        format!("#1../..../..../....\n\n{WON_IN_3}\n55../..../..../....\n{}\n{WON_IN_3}\tignored", "x".repeat(100_000));
     let out = feed(&["eval"], input).fails(1, &["line 4: piece 5 is on both a1 and b1", "line 5: the line is longer"]);
     assert_eq!(out, format!("{WON_IN_3}\tW3\n?\terror\n?\terror\n{WON_IN_3}\tW3\n"));
 }

@@ -10,6 +10,7 @@ mod ecam;
 mod engine;
 mod entrants;
 mod eval;
+mod forms;
 mod grade;
 mod interruption;
 mod library;

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{feed, run};
+use crate::support::{Running, command, feed, run};
 
 /// As older releases saved them: the player who follows is named only where it wins.
 const SAVED: &str = "\
@@ -36,6 +36,9 @@ fn saved_games_are_judged_by_the_rules_that_they_name() {
     assert_eq!(summary(&text, "B (level:2)")[..5], [3, 2, 0, 1, 20]);
     assert_eq!(feed(&["eval"], SAVED).ok().matches("\tW0\n").count(), 3);
 
+    let resaved = feed(&["review"], SAVED.to_uppercase().replace("; ", "\t")).ok();
+    assert_eq!(resaved.matches("Judged by the squares rules.").count(), 3);
+
     let cause = "line 1: this game was played under the squares rules, but --rules says classic";
     assert_eq!(feed(&["review", "--rules", "classic"], SAVED).fails(1, &[cause]), "?\terror\n".repeat(3));
 }
@@ -64,4 +67,89 @@ fn the_summary_counts_forfeits_and_unnamed_games_and_keeps_names_as_text() {
     assert!(text.contains("Player 1 won by forfeit.") && !text.contains('\x1b'), "{text}");
     assert_eq!(summary(&text, "Player 2"), [2, 0, 0, 2, 4, 2]);
     assert_eq!(summary(&text, "Ada"), [1, 1, 0, 0, 1, 0]);
+}
+
+/// The game of each review, in the standard spelling.
+fn games(input: &str) -> Vec<String> {
+    reviews(input).iter().map(|review| review["game"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_game_is_read_whole_however_it_is_laid_out() {
+    for input in [
+        ":5\tb3:c\ta1:0",
+        "\t:5\t\tb3:c a1:0\t\t",
+        "1.\t:5\t2.\tb3:c\t3.\ta1:0",
+        ":5 b3:c a1:0\tW3\tc3:3",
+        ":5;b3:c;a1:0",
+        ":5\nb3:c\na1:0\n",
+        "1. :5\r\n\r\n2. B3:C # good\r\n3. a1:0\tbad\r\n",
+        ":5\nb3\n:c\na1\n:0",
+        "1. :5 b3:c\n2. a1:0",
+        "MOVE~5\nMOVE~9~12\nMOVE~0~0\n",
+        "< HELLO~server\n> QUEUE\n< NEWGAME~Ada~Bob\n> MOVE~5\n< MOVE~5\nthinking\n12:00:01 MOVE~9~12\n< MOVE~0~0\n",
+        "unknown\tAda #1\tBob\t:5 b3:c a1:0",
+        "Club night\n\nround,position,game\n1,start,\"1. :5, 2. b3:c, 3. a1:0\"",
+        "game;moves\n1;:5 b3:c a1:0",
+    ] {
+        assert_eq!(games(input), [":5 b3:c a1:0"], "{input:?}");
+    }
+    assert_eq!(games("8.../..../..../....:5\tb3:c\ta2:0"), ["8.../..../..../....:5 moves b3:c a2:0"]);
+    assert_eq!(run(&["review", "--json", "MOVE~5", "MOVE~9~12"]).json()["game"], ":5 b3:c");
+    assert_eq!(reviews(":0\ta1:1\tb1:2\tc1:3")[0]["moves"][3]["blunder"], true);
+}
+
+#[test]
+fn games_that_follow_one_another_stay_apart() {
+    let won = ":0 a1:1 b1:2 c1:3 d1";
+    let input = format!("{}\n:5\n:6\nb3:c\n:7 a1\n:8\nMOVE~1\nMOVE~0~2\nMOVE~3\n:9", won.replace(' ', "\n"));
+    assert_eq!(games(&input), [won, ":5", ":6 b3:c", ":7 a1", ":8", ":1 a1:2", ":3", ":9"]);
+}
+
+#[test]
+fn a_slip_within_a_game_refuses_all_of_it() {
+    for (input, cause) in [
+        (":5\tb3:c\tzz\ta1:0", "line 1: move 3: \"zz\" is not a move"),
+        (":5\tb3:c\te1:0", "line 1: move 3: \"e1:0\" is not a move"),
+        (":5\nb3:c\nb3:0\na1:1", "line 1: move 3 (b3:0): b3 is occupied"),
+        ("MOVE~5\nMOVE~19~12\nMOVE~0~0", "line 2 is \"MOVE~19~12\", but MOVE takes"),
+        ("MOVE~5\nMOEV~9~12\nMOVE~0~0", "line 2 is \"MOEV~9~12\""),
+        (":0 a1:1 b1:2 c1:3 d1:f a1:8", "move 6 (a1:8): a1 is occupied"),
+        ("game,note\n:5,b3:c,a1:0,good", "line 2: this row has 4 cells, but the header has 2"),
+    ] {
+        assert_eq!(feed(&["review"], input).fails(1, &[cause]), "?\terror\n");
+    }
+}
+
+#[test]
+fn a_game_is_reviewed_up_to_a_line_that_nobody_claimed() {
+    let (played, note) = (":0 a1:1 b1:2 c1:3 d1:f a2:8", "move 5 (d1) completed a line, but play went on");
+    let mut review = reviews(played).remove(0);
+    assert!(review.as_object_mut().unwrap().remove("warnings").unwrap()[0].as_str().unwrap().starts_with(note));
+    assert_eq!(review, reviews(":0 a1:1 b1:2 c1:3 d1")[0]);
+    assert!(run(&["review", played]).ok().contains(note));
+    feed(&["eval"], played).fails(1, &["move 5 (d1:f): the placement wins the game"]);
+}
+
+#[test]
+fn logs_name_their_players() {
+    let twente = "NEWGAME~Ada~Bob\nMOVE~0\nMOVE~0~1\nMOVE~1~2\nMOVE~2~3\nMOVE~3~16\nGAMEOVER~VICTORY~Ada\n\
+                  NEWGAME~Bob~Ada\nMOVE~5\nGAMEOVER~DISCONNECT~Bob\n";
+    // The bot joined this game late, and Bob places the third piece.
+    let bot = "loss\tAda\tBob\t01../..../..../....:2 moves c1:3 d1\n";
+    let text = feed(&["review"], [twente, bot].concat()).ok();
+    assert_eq!(summary(&text, "Ada"), [3, 2, 0, 1, 4, 0]);
+    assert_eq!(summary(&text, "Bob"), [3, 1, 0, 2, 4, 2]);
+}
+
+#[test]
+fn a_game_that_goes_on_after_its_answer_counts_once() {
+    let mut review = Running::start(&mut command(&["review"]));
+    assert_eq!(review.ask(":0 a1:1 b1:2 c1:3 d1\n:5 b3:c"), ":0 a1:1 b1:2 c1:3 d1");
+    while review.read_line() != ":5 b3:c" {}
+    review.ask("a1:0");
+    drop(review.child.stdin.take());
+    let rest = (0..40).map(|_| review.read_line() + "\n").collect::<String>();
+    assert!(rest.contains(":5 b3:c a1:0\n"), "{rest}");
+    assert_eq!(summary(&rest, "Player 1"), [2, 1, 0, 0, 5, 0]);
 }

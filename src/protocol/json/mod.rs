@@ -1,9 +1,12 @@
 //! The engine protocol: a request in, one JSON object out.
 
+mod id;
+mod ignored;
 mod refusal;
 mod reply;
 mod request;
 
+pub(crate) use id::Id;
 pub(crate) use refusal::Refusal;
 pub(crate) use reply::{AnalysisReply, Body, ReviewReply, to_line};
 pub(crate) use request::{MAX_TIME_MS, Op, Request, puzzle_length};

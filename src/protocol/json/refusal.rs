@@ -5,7 +5,8 @@ use serde::Serialize;
 use crate::{error::Error, game::InputError, lines::TooLong, storage::FileError};
 
 /// A refused request: the cause in words, and a stable code.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, thiserror::Error)]
+#[error("{error}")]
 pub(crate) struct Refusal {
     pub error: String,
     pub code: &'static str,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{Op, Refusal, Request};
+use super::{Id, Op, Refusal, Request};
 use crate::{
     agents::{Choice, Limits},
     engine::{Analysis, Engine, MoveValue, ReviewedMove, Stoppable},
@@ -47,7 +47,8 @@ pub(crate) fn to_line(reply: &impl Serialize) -> String {
 
 impl Request {
     pub fn answer(self, engine: Stoppable) -> Reply {
-        Reply { id: self.id, body: self.op.and_then(|op| perform(op, engine)).unwrap_or_else(Body::Refusal) }
+        let body = self.op.and_then(|op| perform(op, engine)).unwrap_or_else(Body::Refusal);
+        Reply { id: self.id, body, warnings: self.warnings }
     }
 }
 
@@ -80,9 +81,11 @@ fn info(engine: &Engine) -> Json {
 #[derive(Debug, Serialize)]
 pub(crate) struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<Json>,
+    id: Option<Id>,
     #[serde(flatten)]
     pub body: Body,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]

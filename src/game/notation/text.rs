@@ -1,0 +1,44 @@
+//! Clears away what comes along with typed and pasted text.
+
+use std::borrow::Cow;
+
+pub(super) const LINE_ENDS: [char; 2] = ['\n', '\r'];
+/// These stand where a value was lost, so they start no comment.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
+/// One line, without its `#` comment and the space around it. Empty if the line says nothing.
+pub(crate) fn without_comment(line: &str) -> &str {
+    let is_comment = |&start: &usize| !SPREADSHEET_ERRORS.iter().any(|error| line[start..].starts_with(error));
+    let code = line.find('#').filter(is_comment).map_or(line, |start| &line[..start]);
+    let code = code.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
+    // Markdown's fence around pasted text.
+    if matches!(code, "```" | "```text" | "```json" | "```csv" | "```tsv" | "```python") { "" } else { code }
+}
+
+/// Byte-order marks, zero-width characters and soft hyphens.
+pub(super) fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}')
+}
+
+/// Lower case, without comments, and with the dots and hyphens that a word processor replaced.
+pub(super) fn tidy(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase() && !b"#`".contains(&byte)) {
+        return text.into();
+    }
+    let lines: Vec<&str> = text.split(LINE_ENDS).map(without_comment).collect();
+    lines.join("\n").replace(is_invisible, "").replace('…', "...").replace(['−', '–'], "-").to_ascii_lowercase().into()
+}
+
+pub(super) fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '\'' | '`' | '“' | '”' | '‘' | '’')
+}
+
+pub(super) fn unquoted(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || is_quote(c) || c == ',')
+}
+
+/// The name of a field or a column, so that `Selected piece` and `selected_piece` are the same.
+pub(super) fn plain_name(name: &str) -> String {
+    let is_filler = |c: char| c.is_whitespace() || is_invisible(c) || is_quote(c) || matches!(c, '_' | '-');
+    name.replace(is_filler, "").to_ascii_lowercase()
+}
