@@ -52,6 +52,7 @@ mod specification;
 mod vector;
 
 pub(crate) use atomic_words::AtomicWords;
+#[cfg(feature = "pipeline")]
 pub(crate) use bulk::UnitTask;
 pub(crate) use kernel::nodes_on_this_thread;
 pub(crate) use solver::Solver;
