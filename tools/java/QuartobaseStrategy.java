@@ -2,12 +2,16 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,6 +29,7 @@ public final class QuartobaseStrategy implements AutoCloseable {
     private static final int PIECES = 16;
     private static final int SIDE = 4;
     private static final Duration MAX_TIME = Duration.ofHours(1);
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
     private static final long EXIT_WAIT_SECONDS = 2;
     private static final Pattern AGENT = Pattern.compile("[A-Za-z0-9:]+");
     // A quote inside a JSON string is escaped, so these match only real keys.
@@ -37,6 +42,8 @@ public final class QuartobaseStrategy implements AutoCloseable {
     private final Process process;
     private final Writer requests;
     private final BufferedReader replies;
+    private Duration timeout = DEFAULT_TIMEOUT;
+    private boolean hasHung;
 
     /**
      * A whole turn.
@@ -46,7 +53,7 @@ public final class QuartobaseStrategy implements AutoCloseable {
      */
     public record Move(int square, int piece) { }
 
-    /** The engine is missing, has died, or refused a request. */
+    /** The engine is missing, has died or hung, or refused a request. */
     public static final class EngineException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -73,11 +80,8 @@ public final class QuartobaseStrategy implements AutoCloseable {
         if (!AGENT.matcher(agent).matches()) {
             throw new IllegalArgumentException("an agent is a name like perfect or level:2");
         }
-        if (timePerMove.isNegative() || timePerMove.compareTo(MAX_TIME) > 0) {
-            throw new IllegalArgumentException("the time for a move is from zero to an hour, not " + timePerMove);
-        }
         this.agent = agent;
-        this.timePerMove = timePerMove;
+        this.timePerMove = withinAnHour("the time for a move", timePerMove);
         List<String> command = new ArrayList<>(List.of(program, "engine"));
         command.addAll(List.of(flags));
         try {
@@ -100,12 +104,21 @@ public final class QuartobaseStrategy implements AutoCloseable {
     }
 
     /**
+     * Sets how late a reply may be before the engine is taken for hung and stopped. The default is ten seconds.
+     *
+     * @param beyondTimePerMove how long to wait after the time for a move is up, up to an hour
+     */
+    public synchronized void setTimeout(Duration beyondTimePerMove) {
+        timeout = withinAnHour("the time-out", beyondTimePerMove);
+    }
+
+    /**
      * Chooses a move.
      *
      * @param board the piece on each of the 16 squares, or {@link #NONE}
      * @param pieceInHand the piece to place, or {@link #NONE} if only a piece is to be given
      * @return a legal move
-     * @throws EngineException if the engine has died, or the game is over or impossible
+     * @throws EngineException if the engine has died or hung, or the game is over or impossible
      */
     public synchronized Move determineMove(int[] board, int pieceInHand) {
         String reply = ask("{\"op\": \"move\", \"position\": \"" + notation(board, pieceInHand) + "\", \"agent\": \""
@@ -131,6 +144,13 @@ public final class QuartobaseStrategy implements AutoCloseable {
         process.destroy();
     }
 
+    private static Duration withinAnHour(String name, Duration time) {
+        if (time.isNegative() || time.compareTo(MAX_TIME) > 0) {
+            throw new IllegalArgumentException(name + " is from zero to an hour, not " + time);
+        }
+        return time;
+    }
+
     private static String notation(int[] board, int pieceInHand) {
         if (board.length != SQUARES) {
             throw new IllegalArgumentException("a board has 16 squares, not " + board.length);
@@ -153,13 +173,22 @@ public final class QuartobaseStrategy implements AutoCloseable {
     }
 
     private String ask(String request) {
+        if (hasHung) {
+            throw stopped(null);
+        }
+        long limit = timePerMove.plus(timeout).toMillis();
         String reply;
         try {
-            requests.write(request + "\n");
-            requests.flush();
-            reply = replies.readLine();
-        } catch (IOException e) {
-            throw stopped(e);
+            reply = CompletableFuture.supplyAsync(() -> exchange(request), QuartobaseStrategy::startDaemon)
+                .orTimeout(limit, TimeUnit.MILLISECONDS).join();
+        } catch (CompletionException e) {
+            if (!(e.getCause() instanceof TimeoutException)) {
+                throw stopped(e.getCause());
+            }
+            // A late reply would be taken for that of the next request.
+            hasHung = true;
+            process.toHandle().destroyForcibly();
+            throw new EngineException("the engine gave no reply in " + limit + " ms, so it was stopped", e.getCause());
         }
         if (reply == null) {
             throw stopped(null);
@@ -167,7 +196,24 @@ public final class QuartobaseStrategy implements AutoCloseable {
         return reply;
     }
 
-    private EngineException stopped(IOException cause) {
+    // A read from a pipe cannot time out, so another thread waits for it.
+    private static void startDaemon(Runnable work) {
+        Thread thread = new Thread(work, "quartobase");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private String exchange(String request) {
+        try {
+            requests.write(request + "\n");
+            requests.flush();
+            return replies.readLine();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private EngineException stopped(Throwable cause) {
         String status = "";
         try {
             if (process.waitFor(EXIT_WAIT_SECONDS, TimeUnit.SECONDS)) {
