@@ -69,6 +69,8 @@ pub use agents::{
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+#[cfg(not(target_family = "wasm"))]
+pub use cli::run_with as run_command_line_with;
 pub use engine::{Analysis, Engine, EngineBuilder, MoveValue, ReviewedMove, Source, Stoppable};
 pub use error::Error;
 pub use game::{

@@ -36,7 +36,7 @@ mod status;
 mod tournament;
 mod verify;
 
-use std::{io, process::ExitCode};
+use std::{ffi::OsString, io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
@@ -101,7 +101,14 @@ commands! {
 
 /// The `quartobase` program.
 pub fn run() -> ExitCode {
-    let command = Cli::parse_from(options::with_dashed_positions_shielded(std::env::args_os())).command;
+    run_with(std::env::args_os())
+}
+
+/// The `quartobase` program, for a launcher in another language. The first argument is the program's name.
+///
+/// Call it once, as all that the process does: it sizes rayon's global pool, may handle signals, and may exit.
+pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let command = Cli::parse_from(options::with_dashed_positions_shielded(arguments.into_iter())).command;
     match crate::search::Backend::wished().map_err(anyhow::Error::msg).and_then(|_| command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever read our output has what they wanted, as in `dump | head`.
