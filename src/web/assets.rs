@@ -14,6 +14,7 @@ const FILES: &[(&str, &str)] = embed![
     "dom.js",
     "icon.svg",
     "index.html",
+    "link.js",
     "main.js",
     "notation.js",
     "parts/chart.js",

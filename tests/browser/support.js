@@ -1,27 +1,18 @@
-// A real server for the tests, and the page as a player sees it.
+// The page as a player sees it.
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
+import { execFileSync } from "node:child_process";
 
-import { test as base, expect } from "@playwright/test";
+import { expect } from "@playwright/test";
 
+import { BINARY, test as base } from "./hosts.js";
+
+export { startServer } from "./hosts.js";
 export { expect };
-
-const BINARY = process.env.QUARTOBASE ?? fileURLToPath(new URL("../../target/debug/quartobase", import.meta.url));
 
 /** Player 1 can win, but throws that away with move 1; player 2 throws the win back with move 4. */
 export const SEESAW = "...5/b.../3..8/..f9:d moves c3:e c2:2 d2:1 c1:c";
 /** Player 1 wins with four light and solid pieces in the top row. */
 export const QUICK_WIN = ":0 a1:2 b1:4 c1:6 d1";
-
-export async function startServer(...flags) {
-  const child = spawn(BINARY, ["serve", "--port", "0", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
-  const exit = once(child, "exit");
-  const [line] = await once(createInterface(child.stdout), "line");
-  return { url: line.split(" ").at(-1), stop: () => (child.kill(), exit) };
-}
 
 /** What the command line says, to check the page against. */
 export function analyze(position, rules = "classic") {
@@ -90,15 +81,6 @@ class Ui {
 }
 
 export const test = base.extend({
-  server: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const server = await startServer();
-      await use(server);
-      await server.stop();
-    },
-    { scope: "worker" },
-  ],
   /** The browser itself logs each failed request, so a test that causes one says so here. */
   expectedLog: [null, { option: true }],
   /** Every test also checks that the console stays clean, and that nothing is loaded from elsewhere. */

@@ -1,4 +1,6 @@
-// The server's routes, and the shapes of their replies.
+// The engine's requests, and the shapes of their replies.
+
+import { ask } from "./link.js";
 
 /** @typedef {{squares: string[], traits: string[]}} Quarto */
 /**
@@ -14,26 +16,17 @@
 /** @typedef {{value: string, moves: ValuedMove[], line: string[]}} Analysis */
 /** @typedef {{move: string, value: string, best: string, best_value: string, blunder: boolean}} ReviewedMove */
 
-/** The server read the request and found fault with it, so asking again is no use. */
+/** The engine read the request and found fault with it, so asking again is no use. */
 export class Refused extends Error {}
 
-/** Well inside the server's limit on an address, which it enforces without giving a reason. */
-const LONGEST_ADDRESS = 60_000;
+/** The codes of faults that are not the request's. */
+const ENGINE_FAULTS = ["bad_table", "busy", "forbidden", "internal", "too_slow"];
 
-/** @param {string} address @param {RequestInit} options */
-async function ask(address, options) {
-  if (address.length > LONGEST_ADDRESS) throw new Refused("the text is far too long for one game");
-  const response = await fetch(address, options).catch(() => null);
-  const reply = await response?.json().catch(() => null);
-  if (!response || !reply) throw new Error("The server is not answering.");
-  if (response.status === 400) throw new Refused(reply.error);
-  if (!response.ok) throw new Error(`No answer: ${reply.error}.`);
-  return reply;
-}
-
-/** @param {object} request @param {AbortSignal} signal */
-function post(request, signal) {
-  return ask("api", { method: "POST", body: JSON.stringify(request), signal });
+/** @param {object} request @param {AbortSignal} [signal] */
+async function post(request, signal) {
+  const reply = await ask(request, signal);
+  if (!reply.error) return reply;
+  throw ENGINE_FAULTS.includes(reply.code) ? new Error(`No answer: ${reply.error}.`) : new Refused(reply.error);
 }
 
 function randomSeed() {
@@ -42,7 +35,7 @@ function randomSeed() {
 
 /** Without `rules`, the server's own apply. @param {string} game @param {string} rules @returns {Promise<Timeline>} */
 export function timeline(game, rules) {
-  return ask(`api/game?${new URLSearchParams({ position: game, ...(rules ? { rules } : {}) })}`, {});
+  return post({ op: "game", position: game, rules: rules || undefined });
 }
 
 /** @param {string} position @param {string} rules @param {AbortSignal} signal @returns {Promise<Analysis>} */
@@ -65,6 +58,5 @@ export async function move(position, rules, agent, signal) {
 
 /** @param {number} placements @param {string} rules @param {AbortSignal} signal @returns {Promise<string>} */
 export async function puzzle(placements, rules, signal) {
-  const query = new URLSearchParams({ placements: String(placements), rules, seed: String(randomSeed()) });
-  return (await ask(`api/puzzle?${query}`, { signal })).position;
+  return (await post({ op: "puzzle", placements, rules, seed: randomSeed() }, signal)).position;
 }

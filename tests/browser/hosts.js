@@ -1,0 +1,30 @@
+// What serves the page to the tests.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import { test as base } from "@playwright/test";
+
+export const BINARY =
+  process.env.QUARTOBASE ?? fileURLToPath(new URL("../../target/debug/quartobase", import.meta.url));
+
+export async function startServer(...flags) {
+  const child = spawn(BINARY, ["serve", "--port", "0", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  const exit = once(child, "exit");
+  const [line] = await once(createInterface(child.stdout), "line");
+  return { url: line.split(" ").at(-1), stop: () => (child.kill(), exit) };
+}
+
+export const test = base.extend({
+  server: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const server = await startServer();
+      await use(server);
+      await server.stop();
+    },
+    { scope: "worker" },
+  ],
+});
