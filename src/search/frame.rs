@@ -8,7 +8,7 @@ use std::array::from_fn;
 use super::{
     endgame::Endgame,
     node::{Geometry, Node},
-    ordering::effort,
+    ordering::{MOST_PAIRS, PAIRS_PER_GIFT, effort},
     score::{Score, best_without_forcing, settled_by_distance},
     vector::{Bytes, Grid},
 };
@@ -21,11 +21,23 @@ pub(super) const SIZE: usize = 8;
 const BY_SAFE_GIFTS: [[u8; 16]; 2] = {
     let (mut efforts, mut ranks, mut gifts) = ([0; 16], [u8::MAX; 16], 1);
     while gifts < SIZE {
-        (efforts[gifts], ranks[gifts]) = (effort(gifts) as u8, ((gifts - 1) * SIZE) as u8);
+        (efforts[gifts], ranks[gifts]) = (effort(gifts) as u8, ((gifts - 1) * PAIRS_PER_GIFT * SIZE) as u8);
         gifts += 1;
     }
     [efforts, ranks]
 };
+
+/// By the pairs that a placement makes: what is added to its rank.
+const BY_PAIRS: [u8; 16] = {
+    let (mut ranks, mut pairs) = ([0; 16], 0);
+    while pairs < MOST_PAIRS {
+        ranks[pairs] = ((MOST_PAIRS - pairs) * SIZE) as u8;
+        pairs += 1;
+    }
+    ranks
+};
+/// With fewer empty squares, counting the pairs costs more than it saves.
+const PAIRS_FROM: usize = 7;
 
 /// The numbering of the last squares and pieces, and what follows from it.
 pub(super) struct Frame<'a, V: Bytes, const N: usize> {
@@ -130,7 +142,13 @@ impl<'a, V: Bytes, const N: usize> Frame<'a, V, N> {
         let safe = self.safe_replies(at);
         let counts = safe.count_bits();
         let efforts = V::Grid::table(V::from_array(BY_SAFE_GIFTS[0])).pick(counts).row_sums();
-        let reply_ranks = V::Grid::table(V::from_array(BY_SAFE_GIFTS[1])).pick(counts);
+        let mut reply_ranks = V::Grid::table(V::from_array(BY_SAFE_GIFTS[1])).pick(counts);
+        if EMPTY >= PAIRS_FROM {
+            let pairs = (V::Grid::rows(at.node.traits_by_square(3, &self.lines_at)) & self.traits).count_bits();
+            // What is no reply must stay last, and an empty `safe` picks zero here.
+            let is_reply = V::Grid::table(V::from_halves([!0xff, u64::MAX])).pick(counts);
+            reply_ranks = reply_ranks.plus(V::Grid::table(V::from_array(BY_PAIRS)).pick(pairs) & is_reply);
+        }
         let reply_ranks = (reply_ranks | V::Grid::from_array(from_fn(|cell| (cell % SIZE) as u8))).to_rows();
         let (playable, safe) = (safe.nonzero_cells(), safe.to_rows());
 

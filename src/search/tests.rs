@@ -78,7 +78,7 @@ fn the_node_counts_are_pinned() {
             nodes_on_this_thread()
         })
     };
-    assert_eq!([nodes("classic.tsv", Rules::Classic), nodes("squares.tsv", Rules::Squares)], [2_593_978, 662_809]);
+    assert_eq!([nodes("classic.tsv", Rules::Classic), nodes("squares.tsv", Rules::Squares)], [2_345_277, 614_862]);
 }
 
 #[test]
