@@ -12,7 +12,9 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::{
     Access, At, Cause, Contents, FileError,
     atomic::AtomicFile,
-    pages::{self, PAGE, PAGE_CONTENTS},
+    contents::Source,
+    mapping::prefetch_line,
+    pages::{self, PAGE, PAGE_CONTENTS, Page},
 };
 use crate::{
     game::Rules,
@@ -118,42 +120,68 @@ impl Container {
         bytes.filter(|bytes| xxh3_64(bytes) == checksum).ok_or(BAD_SECTION).at(&self.path)
     }
 
-    /// The contents of one page of a section.
-    #[inline]
-    pub fn read_page(
-        &self,
-        section: usize,
-        number: usize,
-        contents: &mut [u8; PAGE_CONTENTS],
-    ) -> Result<(), FileError> {
+    /// Where a section's pages are, for [`Container::pages`].
+    pub fn span(&self, section: usize) -> Span {
         let Section { checksum, ref bytes, .. } = self.sections[section];
-        let start = bytes.start + number as u64 * PAGE as u64;
-        if start < bytes.end && pages::unseal(self.contents.page(start), number, checksum, contents) {
-            return Ok(());
+        Span {
+            first: (bytes.start / PAGE as u64) as usize,
+            count: ((bytes.end - bytes.start) / PAGE as u64) as u32,
+            checksum,
         }
-        Err(self.page_fault(start, bytes.end))
     }
 
-    #[cold]
-    fn page_fault(&self, start: u64, end: u64) -> FileError {
-        let outcome = if start < end {
-            self.contents.read(start..start + PAGE as u64)
-        } else {
-            Err(Cause::Corrupt("a block points past its end"))
-        };
-        outcome.err().unwrap_or(BAD_SECTION).at(&self.path)
-    }
-
-    /// The number of pages in a section.
-    pub fn pages(&self, section: usize) -> usize {
-        let bytes = &self.sections[section].bytes;
-        (bytes.end - bytes.start) as usize / PAGE
-    }
-
-    /// Asks for some of a section's pages ahead of their use.
     #[inline(always)]
-    pub fn prefetch(&self, section: usize, first: usize, pages: usize) {
-        self.contents.prefetch(self.sections[section].bytes.start + first as u64 * PAGE as u64, pages);
+    pub fn pages(&self, span: Span) -> Pages<'_> {
+        Pages { file: self, source: self.contents.source(), span }
+    }
+
+    /// Why a page of a section could not be read.
+    #[cold]
+    fn page_fault(&self, span: Span, number: usize) -> FileError {
+        if number >= span.count as usize {
+            return Cause::Corrupt("a block points past its end").at(&self.path);
+        }
+        let start = (span.first + number) as u64 * PAGE as u64;
+        self.contents.read(start..start + PAGE as u64).err().unwrap_or(BAD_SECTION).at(&self.path)
+    }
+}
+
+/// All that reading a section's pages needs. A probe finds it beside its block's head, which spares a cache miss.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    first: usize,
+    pub count: u32,
+    checksum: u64,
+}
+
+/// The pages of one section.
+#[derive(Clone, Copy)]
+pub(crate) struct Pages<'a> {
+    pub file: &'a Container,
+    source: Source<'a>,
+    span: Span,
+}
+
+impl Pages<'_> {
+    /// A copy of a page, which is checked.
+    #[inline(always)]
+    pub fn read(&self, number: usize) -> Result<Page, FileError> {
+        if number < self.span.count as usize {
+            let page = self.source.page(self.span.first + number);
+            if page.is_intact(number, self.span.checksum) {
+                return Ok(page);
+            }
+        }
+        Err(self.file.page_fault(self.span, number))
+    }
+
+    /// Asks for some pages ahead of their use. Any will do, even ones past the end.
+    #[inline(always)]
+    pub fn prefetch<const N: usize>(&self, numbers: [usize; N]) {
+        if let Some(start) = self.source.address() {
+            let first = start.wrapping_add(self.span.first.wrapping_mul(PAGE));
+            numbers.into_iter().for_each(|number| prefetch_line(first.wrapping_add(number.wrapping_mul(PAGE))));
+        }
     }
 }
 

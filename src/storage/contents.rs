@@ -14,8 +14,8 @@ use std::{
 
 use super::{
     Cause,
-    mapping::{Mapping, prefetch_line},
-    pages::{PAGE, Words, words},
+    mapping::Mapping,
+    pages::{PAGE, Page},
 };
 
 /// Further files are opened for each read. macOS lets a process have 256 open by default.
@@ -84,33 +84,51 @@ impl Contents {
         }
     }
 
-    /// A copy of one page. One that cannot be read comes out as zeros, and [`Contents::read`] says why.
     #[inline(always)]
-    pub(super) fn page(&self, start: u64) -> Words {
+    pub(super) fn source(&self) -> Source<'_> {
         match self.in_memory() {
-            Ok(bytes) => bytes[start as usize..].first_chunk().map(words).unwrap_or_default(),
-            Err(StoredFile { mapping: Some(mapping), .. }) => mapping.page(start as usize),
-            Err(file) => file.page(start),
+            Ok(bytes) => Source::Memory(bytes.as_chunks().0),
+            Err(StoredFile { mapping: Some(mapping), .. }) => Source::Mapped(mapping),
+            Err(file) => Source::Disk(file),
+        }
+    }
+}
+
+/// Where single pages come from.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Memory(&'a [[u8; PAGE]]),
+    Mapped(&'a Mapping),
+    Disk(&'a StoredFile),
+}
+
+impl Source<'_> {
+    /// A page that cannot be read comes out as zeros, and [`Contents::read`] says why.
+    #[inline(always)]
+    pub fn page(self, number: usize) -> Page {
+        match self {
+            Source::Memory(pages) => pages.get(number).map(Page::of).unwrap_or_default(),
+            Source::Mapped(mapping) => mapping.page(number),
+            Source::Disk(file) => file.page(number),
         }
     }
 
-    /// Any place will do, even one past the end.
+    /// Where the first page is in memory, if anywhere. It is only for prefetching.
     #[inline(always)]
-    pub(super) fn prefetch(&self, start: u64, pages: usize) {
-        let first = match self.in_memory() {
-            Ok(bytes) => bytes.as_ptr(),
-            Err(StoredFile { mapping: Some(mapping), .. }) => mapping.start(),
-            Err(_) => return,
-        };
-        (0..pages).for_each(|page| prefetch_line(first.wrapping_add(start as usize).wrapping_add(page * PAGE)));
+    pub fn address(self) -> Option<*const u8> {
+        match self {
+            Source::Memory(pages) => Some(pages.as_ptr().cast()),
+            Source::Mapped(mapping) => Some(mapping.start()),
+            Source::Disk(_) => None,
+        }
     }
 }
 
 impl StoredFile {
     #[inline(never)]
-    fn page(&self, start: u64) -> Words {
+    fn page(&self, number: usize) -> Page {
         let mut page = [0; PAGE];
-        self.read(start, &mut page).map(|()| words(&page)).unwrap_or_default()
+        self.read(number as u64 * PAGE as u64, &mut page).map(|()| Page::of(&page)).unwrap_or_default()
     }
 
     fn read(&self, start: u64, bytes: &mut [u8]) -> Result<(), Cause> {

@@ -4,7 +4,7 @@ use std::{fs::File, io};
 
 use memmap2::{MmapOptions, MmapRaw};
 
-use super::pages::{PAGE, Words};
+use super::pages::{PAGE, Page};
 
 /// No reference into the map is ever made: pages are copied out, and the caller checks the copy.
 pub(super) struct Mapping {
@@ -29,14 +29,14 @@ impl Mapping {
 
     /// A page that the file no longer has comes out as zeros.
     #[inline(always)]
-    pub fn page(&self, start: usize) -> Words {
-        if !start.is_multiple_of(PAGE) || start / PAGE >= self.map.len() / PAGE {
-            return Words::default();
+    pub fn page(&self, number: usize) -> Page {
+        if number >= self.map.len() / PAGE {
+            return Page::default();
         }
-        let words = self.start().wrapping_add(start).cast::<u64>();
+        let words = self.start().wrapping_add(number * PAGE).cast::<u64>();
         // SAFETY: each word is aligned and inside the map. The read is volatile because the file may change, and any
         // bits are valid. If the file was cut short, the guard puts zeros there; Windows forbids that.
-        std::array::from_fn(|word| u64::from_le(unsafe { words.add(word).read_volatile() }))
+        Page(std::array::from_fn(|word| u64::from_le(unsafe { words.add(word).read_volatile() })))
     }
 
     #[inline(always)]
@@ -48,8 +48,8 @@ impl Mapping {
 /// Asks for the cache lines of some items ahead of their use, where the processor has a way to.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {
-    for offset in (0..size_of_val(items)).step_by(64) {
-        prefetch_line(items.as_ptr().wrapping_byte_add(offset).cast());
+    for line in 0..size_of_val(items).div_ceil(64) {
+        prefetch_line(items.as_ptr().wrapping_byte_add(64 * line).cast());
     }
 }
 

@@ -13,7 +13,7 @@ mod mapping;
 mod mending;
 mod pages;
 
-pub(crate) use container::{Container, ContainerWriter, Kind, Section};
+pub(crate) use container::{Container, ContainerWriter, Kind, Pages, Section, Span};
 pub(crate) use contents::{Access, Contents};
 pub(crate) use error::{At, Cause};
 pub use error::{FileError, FileErrorKind};
@@ -22,7 +22,7 @@ pub(crate) use lock::Lock;
 pub(crate) use mapping::prefetch;
 #[cfg(any(fuzzing, test))]
 pub(crate) use mending::with_checksums_mended;
-pub(crate) use pages::PAGE_CONTENTS;
+pub(crate) use pages::{PAGE, PAGE_CONTENTS, Page};
 #[cfg(feature = "pipeline")]
 pub(crate) use {
     atomic::{AtomicFile, temporary},

@@ -3,8 +3,12 @@
 //! It has the least occupancy mask, then the least set of pieces, then the least arrangement. So it lies in its work
 //! unit's own frame, and a unit lists its boards in key order.
 
-use super::{Unit, maps::Map, orbits::Orbits};
-use crate::game::{Board, Piece, PieceSet, Position, Rules, Square, SquareSet};
+use super::{
+    Unit,
+    maps::Map,
+    orbits::{Located, Orbits},
+};
+use crate::game::{Board, Piece, PieceSet, Position, Rules, Square};
 
 /// A canonical board. Keys sort by unit first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,9 +42,8 @@ pub(crate) struct Canonical {
 }
 
 impl Canonical {
-    #[inline]
     pub fn of(board: Board, rules: Rules) -> Canonical {
-        Canonical::least(board, rules, |_| ())
+        Classified::of(board, rules).canonical()
     }
 
     /// What a piece of the original board is called on the canonical one.
@@ -56,31 +59,62 @@ impl Canonical {
         let [first, second] = self.piece_maps;
         !self.key.unit.pieces & !PieceSet::having(second.of_traits(first.of_traits(traits)))
     }
+}
+
+/// A board whose unit is known. That is the first half of making it canonical, and enough to find its table.
+#[derive(Clone, Copy)]
+pub(crate) struct Classified {
+    board: Board,
+    placed: usize,
+    squares: Located<'static>,
+    pieces: Located<'static>,
+    /// As [`Layer::number_of`](super::Layer::number_of) gives it.
+    pub unit_number: usize,
+}
+
+impl Classified {
+    #[inline(always)]
+    pub fn of(board: Board, rules: Rules) -> Classified {
+        let placed = board.placed();
+        let (of_squares, of_pieces) = (Orbits::of_squares(rules, placed), Orbits::of_pieces(placed));
+        let (squares, pieces) = (of_squares.locate(board.occupied().0), of_pieces.locate(board.used().0));
+        Classified {
+            board,
+            placed,
+            squares,
+            pieces,
+            unit_number: squares.number * of_pieces.classes.len() + pieces.number,
+        }
+    }
+
+    #[inline(always)]
+    pub fn canonical(self) -> Canonical {
+        self.least(|_| ())
+    }
 
     /// Tries every transform into the unit's frame. Where arrangements tie, the least `tie_break` wins.
-    #[inline]
-    fn least<T: Ord>(board: Board, rules: Rules, tie_break: impl Fn(&Canonical) -> T) -> Canonical {
-        let placed = board.placed();
-        let (squares, from_frame, _) = Orbits::of_squares(rules, placed).locate(board.occupied().0);
-        let (pieces, _, to_frame) = Orbits::of_pieces(placed).locate(board.used().0);
-        let unit = Unit { squares: SquareSet(squares.least), pieces: PieceSet(pieces.least) };
+    #[inline(always)]
+    fn least<T: Ord>(self, tie_break: impl Fn(&Canonical) -> T) -> Canonical {
+        let Classified { board, placed, squares, pieces, .. } = self;
+        let (unit, low_bits) = (Unit::of_classes(squares.class, pieces.class), Map::low_bits(placed));
+        let candidate =
+            |(arrangement, renaming)| Canonical { key: unit.key(arrangement), piece_maps: [pieces.to_least, renaming] };
+        let (identity, renamings) = pieces.class.stabiliser.split_first().expect("a stabiliser has the identity");
         // No arrangement repeats a piece, so the first candidate replaces this one.
-        let mut best = Canonical { key: Key { unit, arrangement: u64::MAX }, piece_maps: [to_frame; 2] };
-        let low_bits = Map::low_bits(placed);
-        for square_map in &squares.stabiliser {
-            let moved = squares.members[..placed].iter().fold(0, |all, &square| {
-                all << 4 | board.on(Square::from_nibble(from_frame.of(square_map.of(square)).into())).index() as u64
+        let mut best = (u64::MAX, identity);
+        for order in &squares.class.orders {
+            let moved = order[..placed].iter().fold(0, |all, &square| {
+                all << 4 | board.on(Square::from_nibble(squares.from_least.of(square).into())).index() as u64
             });
-            let in_frame = to_frame.of_pieces(moved, low_bits);
-            let mut consider = |piece_map, arrangement| {
-                let candidate = Canonical { key: Key { unit, arrangement }, piece_maps: [to_frame, piece_map] };
-                let is_less = (arrangement, tie_break(&candidate)) < (best.key.arrangement, tie_break(&best));
-                best = std::hint::select_unpredictable(is_less, candidate, best);
+            let in_frame = pieces.to_least.of_pieces(moved, low_bits);
+            let mut consider = |rival: (u64, &'static Map)| {
+                let is_less = (rival.0, tie_break(&candidate(rival))) < (best.0, tie_break(&candidate(best)));
+                best = std::hint::select_unpredictable(is_less, rival, best);
             };
-            consider(&pieces.stabiliser[0], in_frame);
-            pieces.stabiliser[1..].iter().for_each(|map| consider(map, map.of_pieces(in_frame, low_bits)));
+            consider((in_frame, identity));
+            renamings.iter().for_each(|map| consider((map.of_pieces(in_frame, low_bits), map)));
         }
-        best
+        candidate(best)
     }
 }
 
@@ -97,7 +131,7 @@ impl Position {
     /// ```
     pub fn canonical(&self) -> Position {
         let hand = |canonical: &Canonical| self.hand().map(|piece| canonical.piece(piece));
-        let canonical = Canonical::least(self.board(), self.rules(), hand);
+        let canonical = Classified::of(self.board(), self.rules()).least(hand);
         Position::trusted(canonical.key.board(), hand(&canonical), self.rules())
     }
 }

@@ -3,7 +3,7 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::{Unit, orbits::Orbits};
-use crate::game::{PieceSet, Rules, SquareSet};
+use crate::game::Rules;
 
 /// One depth under one set of rules: what a column family, a shard or a table holds some of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,8 +41,7 @@ impl Layer {
         let piece_classes = &Orbits::of_pieces(self.placed()).classes;
         let mut units = Vec::new();
         for squares in &Orbits::of_squares(self.rules, self.placed()).classes {
-            let unit = |pieces: u16| Unit { squares: SquareSet(squares.least), pieces: PieceSet(pieces) };
-            units.extend(piece_classes.iter().map(|pieces| unit(pieces.least)));
+            units.extend(piece_classes.iter().map(|pieces| Unit::of_classes(squares, pieces)));
         }
         units
     }
@@ -52,7 +51,6 @@ impl Layer {
     }
 
     /// A unit's place in [`Layer::units`]. It may have come from a file, and so be none of them.
-    #[inline]
     pub fn number_of(self, unit: Unit) -> Option<usize> {
         let (squares, pieces) = (Orbits::of_squares(self.rules, self.placed()), Orbits::of_pieces(self.placed()));
         Some(squares.class_led_by(unit.squares.0)? * pieces.classes.len() + pieces.class_led_by(unit.pieces.0)?)

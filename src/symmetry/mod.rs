@@ -10,7 +10,7 @@ mod stabiliser;
 mod transform;
 mod unit;
 
-pub(crate) use canonical::{Canonical, Key};
+pub(crate) use canonical::{Canonical, Classified, Key};
 pub(crate) use layer::Layer;
 pub(crate) use listing::{GROUP, Group, ORDERS, TAIL};
 pub(crate) use maps::{Map, square_maps};

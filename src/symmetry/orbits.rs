@@ -1,6 +1,6 @@
 //! The classes that a group of maps makes of the sets of one size.
 
-use std::sync::OnceLock;
+use std::{array, mem, sync::OnceLock};
 
 use super::{
     Group,
@@ -11,10 +11,10 @@ use crate::game::Rules;
 pub(super) struct Class {
     /// The least set of the class, which stands for it.
     pub least: u16,
-    /// Its members, in ascending order.
-    pub members: [u8; 16],
     /// The maps that take that set to itself, the identity first.
     pub stabiliser: Vec<Map>,
+    /// For each of those: the images of the set's members, from the least member on.
+    pub orders: Vec<[u8; 16]>,
     /// For a class of pieces: its groups, once they are asked for.
     pub groups: OnceLock<Vec<Group>>,
 }
@@ -22,10 +22,54 @@ pub(super) struct Class {
 pub(super) struct Orbits {
     /// In ascending order.
     pub classes: Vec<Class>,
-    /// By set: its class, counted from 1, and a map that takes the class's least set to it.
+    ranks: Ranks,
+    /// By rank of set: its class, and a map that takes the class's least set to it.
     members: Vec<[u16; 2]>,
     /// Each map of the group, with its inverse.
     maps: Vec<[Map; 2]>,
+}
+
+/// Numbers the sets of one size in ascending order, so that a table of them is small enough to stay in the cache.
+struct Ranks {
+    size: usize,
+    /// How many sets have a smaller high byte.
+    by_high_byte: [u16; 256],
+    /// How many smaller bytes have as many bits.
+    by_low_byte: [u8; 256],
+}
+
+impl Ranks {
+    fn new(size: usize) -> Ranks {
+        let (mut with_bits, mut sets) = ([0; 17], 0);
+        let by_low_byte = array::from_fn(|byte| {
+            let seen = &mut with_bits[byte.count_ones() as usize];
+            mem::replace(seen, *seen + 1)
+        });
+        let by_high_byte = array::from_fn(|byte| {
+            let low_bytes = size.checked_sub(byte.count_ones() as usize).map_or(0, |bits| u16::from(with_bits[bits]));
+            let next = sets + low_bytes;
+            mem::replace(&mut sets, next)
+        });
+        Ranks { size, by_high_byte, by_low_byte }
+    }
+
+    #[inline]
+    fn of(&self, set: u16) -> usize {
+        debug_assert_eq!(set.count_ones() as usize, self.size);
+        let [low, high] = set.to_le_bytes().map(usize::from);
+        usize::from(self.by_high_byte[high]) + usize::from(self.by_low_byte[low])
+    }
+}
+
+/// Where a set lies among the orbits.
+#[derive(Clone, Copy)]
+pub(super) struct Located<'a> {
+    pub class: &'a Class,
+    /// The class's place in [`Orbits::classes`].
+    pub number: usize,
+    /// A map from the class's least set to this one, and the map back.
+    pub from_least: &'a Map,
+    pub to_least: &'a Map,
 }
 
 type BySize = [OnceLock<Orbits>; 17];
@@ -44,45 +88,43 @@ impl Orbits {
     }
 
     fn new(group: &[Map], size: usize) -> Orbits {
-        let mut classes = Vec::new();
-        let mut members = vec![[0; 2]; 1 << 16];
-        for least in (0..=u16::MAX).filter(|set| set.count_ones() as usize == size) {
-            if members[usize::from(least)][0] != 0 {
+        const UNSEEN: [u16; 2] = [u16::MAX; 2];
+        let sets: Vec<u16> = (0..=u16::MAX).filter(|set| set.count_ones() as usize == size).collect();
+        let (ranks, mut classes, mut members) = (Ranks::new(size), Vec::new(), vec![UNSEEN; sets.len()]);
+        for least in sets {
+            if members[ranks.of(least)] != UNSEEN {
                 continue;
             }
             let mut stabiliser = Vec::new();
             for (index, map) in group.iter().enumerate().rev() {
                 let image = map.of_set(least);
-                members[usize::from(image)] = [classes.len() as u16 + 1, index as u16];
+                members[ranks.of(image)] = [classes.len() as u16, index as u16];
                 if image == least {
                     stabiliser.push(*map);
                 }
             }
             stabiliser.reverse();
-            let mut own = (0..16).filter(|member| least >> member & 1 != 0);
-            classes.push(Class {
-                least,
-                members: std::array::from_fn(|_| own.next().unwrap_or(0)),
-                stabiliser,
-                groups: OnceLock::new(),
-            });
+            let order = |map: &Map| {
+                let mut images = (0..16).filter(|member| least >> member & 1 != 0).map(|member| map.of(member));
+                array::from_fn(|_| images.next().unwrap_or(0))
+            };
+            let orders = stabiliser.iter().map(order).collect();
+            classes.push(Class { least, stabiliser, orders, groups: OnceLock::new() });
         }
-        Orbits { classes, members, maps: group.iter().map(|map| [*map, map.inverse()]).collect() }
+        Orbits { classes, ranks, members, maps: group.iter().map(|map| [*map, map.inverse()]).collect() }
     }
 
-    /// The number of the class that a set stands for, if it is the least of one.
-    #[inline]
+    /// The number of the class that a set of any size stands for, if it is the least of one.
     pub fn class_led_by(&self, set: u16) -> Option<usize> {
-        // Only a least set has the identity for its map.
-        let [class, map] = self.members[usize::from(set)];
-        usize::from(class).checked_sub(1).filter(|_| map == 0)
+        let found = (set.count_ones() as usize == self.ranks.size).then(|| self.locate(set))?;
+        (found.class.least == set).then_some(found.number)
     }
 
-    /// The class of a set of this size, a map from the class's least set to it, and the map back.
+    /// The set must be of this size.
     #[inline]
-    pub fn locate(&self, set: u16) -> (&Class, &Map, &Map) {
-        let [class, map] = self.members[usize::from(set)];
-        let [from_least, to_least] = &self.maps[usize::from(map)];
-        (&self.classes[usize::from(class) - 1], from_least, to_least)
+    pub fn locate(&self, set: u16) -> Located<'_> {
+        let [number, map] = self.members[self.ranks.of(set)].map(usize::from);
+        let [from_least, to_least] = &self.maps[map];
+        Located { class: &self.classes[number], number, from_least, to_least }
     }
 }

@@ -43,7 +43,7 @@ impl Unit {
 
     /// The maps that take the unit's squares to themselves, the identity first.
     pub(super) fn square_maps(self, rules: Rules) -> &'static [Map] {
-        &Orbits::of_squares(rules, self.squares.len()).locate(self.squares.0).0.stabiliser
+        &Orbits::of_squares(rules, self.squares.len()).locate(self.squares.0).class.stabiliser
     }
 
     /// The maps that take the unit's pieces to themselves, the identity first.
@@ -52,14 +52,19 @@ impl Unit {
     }
 
     pub(super) fn piece_class(self) -> &'static Class {
-        Orbits::of_pieces(self.pieces.len()).locate(self.pieces.0).0
+        Orbits::of_pieces(self.pieces.len()).locate(self.pieces.0).class
     }
 
     /// The unit of the boards that have these pieces on these squares, and maps that take both there.
     pub fn of(rules: Rules, squares: SquareSet, pieces: PieceSet) -> (Unit, &'static Map, &'static Map) {
-        let (squares, _, square_map) = Orbits::of_squares(rules, squares.len()).locate(squares.0);
-        let (pieces, _, piece_map) = Orbits::of_pieces(pieces.len()).locate(pieces.0);
-        (Unit { squares: SquareSet(squares.least), pieces: PieceSet(pieces.least) }, square_map, piece_map)
+        let squares = Orbits::of_squares(rules, squares.len()).locate(squares.0);
+        let pieces = Orbits::of_pieces(pieces.len()).locate(pieces.0);
+        (Unit::of_classes(squares.class, pieces.class), squares.to_least, pieces.to_least)
+    }
+
+    #[inline]
+    pub(super) fn of_classes(squares: &Class, pieces: &Class) -> Unit {
+        Unit { squares: SquareSet(squares.least), pieces: PieceSet(pieces.least) }
     }
 
     /// The units that one more placement leads to, some of them several times.

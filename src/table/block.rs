@@ -6,11 +6,11 @@ use std::convert::Infallible;
 
 use super::{
     dictionary::Dictionary,
-    perfect_hash::{PerfectHash, number},
+    perfect_hash::{Hashed, PerfectHash, number},
     stored_row::StoredRow,
 };
 use crate::{
-    storage::{Cause, Container, FileError, PAGE_CONTENTS},
+    storage::{Cause, FileError, PAGE, PAGE_CONTENTS, Page, Pages, Span},
     symmetry::{Group, Key, Unit},
 };
 
@@ -30,6 +30,7 @@ pub(super) fn group_key(unit: Unit, stem: u64) -> u64 {
 
 /// The numbers at the front of a block. The rest stays in the file.
 pub(super) struct Block {
+    pub span: Span,
     hash: PerfectHash,
     slots: u32,
     /// Where the seeds start, in bytes, and the lengths and the groups, in pages.
@@ -41,30 +42,31 @@ pub(super) struct Block {
 }
 
 impl Block {
-    /// `head` is the start of a block of this many pages. `None` if it is malformed.
-    pub fn read(head: &[u8], pages: usize) -> Option<Block> {
+    /// `head` is the start of the block. `None` if it is malformed.
+    pub fn read(head: &[u8], span: Span) -> Option<Block> {
         let mut rest = head;
         let (slots, (hash, seed_count)) = (number(&mut rest)?, PerfectHash::read(&mut rest)?);
         let seeds = (head.len() - rest.len()) as u32;
         let lengths = seeds.checked_add(seed_count)?.div_ceil(PAGE_CONTENTS as u32);
         let groups = lengths + slots.div_ceil(SLOTS_PER_PAGE as u32);
-        let pages_per_slot = (((pages as u64).checked_sub(groups.into())? << 16).checked_div(slots.into())?) as u32;
-        Some(Block { hash, slots, seeds, lengths, groups, pages_per_slot })
+        let pages_per_slot =
+            ((u64::from(span.count).checked_sub(groups.into())? << 16).checked_div(slots.into())?) as u32;
+        Some(Block { span, hash, slots, seeds, lengths, groups, pages_per_slot })
     }
 
     /// Where a slot's group lies after the lengths, given its page of those.
-    #[inline]
-    fn extent(lengths: &[u8; PAGE_CONTENTS], slot: usize) -> (usize, usize) {
-        let (first, lengths) = lengths.split_first_chunk().expect("a page is longer than an offset");
-        let place = slot % SLOTS_PER_PAGE;
-        // Eight at a time, in pairs, with the later ones masked: no branch, and no sum passes 16 bits.
+    #[inline(always)]
+    fn extent(lengths: Page, slot: usize) -> (usize, usize) {
         const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
-        let masks = [[u8::MAX; SLOTS_PER_PAGE], [0; SLOTS_PER_PAGE]].as_flattened();
-        let words = lengths.as_chunks().0.iter().zip(masks[SLOTS_PER_PAGE - place..][..SLOTS_PER_PAGE].as_chunks().0);
-        let pairs = words.map(|(&word, &mask)| u64::from_le_bytes(word) & u64::from_le_bytes(mask));
+        const MASKS: [[u8; PAGE]; 2] = [[u8::MAX; PAGE], [0; PAGE]];
+        let (first, place, mut words) = (lengths.0[0] as u32, size_of::<u32>() + slot % SLOTS_PER_PAGE, lengths.0);
+        words[0] ^= u64::from(first);
+        // Eight at a time, in pairs, with the later ones masked: no branch, and no sum passes 16 bits.
+        let masks = MASKS.as_flattened()[PAGE - place..][..PAGE].as_chunks().0;
+        let pairs = words.iter().zip(masks).map(|(word, &mask)| word & u64::from_le_bytes(mask));
         let sums: u64 = pairs.map(|word| (word & EVEN_BYTES) + (word >> 8 & EVEN_BYTES)).sum();
         let before = (sums.wrapping_mul(0x0001_0001_0001_0001) >> 48) as usize;
-        ((u32::from_le_bytes(*first) as usize).saturating_add(before), lengths[place].into())
+        ((first as usize).saturating_add(before), lengths.bytes()[place].into())
     }
 
     #[inline(always)]
@@ -72,32 +74,38 @@ impl Block {
         self.lengths as usize + slot / SLOTS_PER_PAGE
     }
 
-    /// The pages of a board's seed and lengths, and roughly those of its group, which spares a walk of the page table.
+    /// Hashes a board's group. It asks for the pages of its seed and its lengths, and for ones near the group itself,
+    /// which spares a walk of the page table.
     #[inline(always)]
-    pub fn likely_pages(&self, key: Key) -> [usize; 6] {
-        let (seed, slots) = self.hash.likely_places(group_key(key.unit, Group::stem_of(key.arrangement)));
-        let group = |slot: usize| {
+    pub fn approach(&self, pages: &Pages, key: Key) -> Hashed {
+        let group = self.hash.hashed(group_key(key.unit, Group::stem_of(key.arrangement)));
+        let (seed, slots) = self.hash.likely_places(group);
+        let near = |slot: usize| {
             (self.groups as usize).wrapping_add(((slot as u64).wrapping_mul(self.pages_per_slot.into()) >> 16) as usize)
         };
-        let (seed, lengths) =
-            (seed.saturating_add(self.seeds as usize) / PAGE_CONTENTS, self.lengths_page(slots.start));
-        [seed, lengths, lengths + 1, lengths + 2, group(slots.start), group(slots.end)]
+        let (seed, lengths) = (seed.wrapping_add(self.seeds as usize) / PAGE_CONTENTS, self.lengths_page(slots.start));
+        pages.prefetch([seed, lengths, lengths + 1, lengths + 2, near(slots.start), near(slots.end)]);
+        group
     }
 
-    /// Finds a board's group.
+    /// Finds a group, and asks for its pages.
     #[inline(always)]
-    pub fn find_in_file(&self, file: &Container, section: usize, key: Key) -> Result<Extent, FileError> {
-        let mut page = [0; PAGE_CONTENTS];
-        let slot = self.hash.slot(group_key(key.unit, Group::stem_of(key.arrangement)), |place| {
-            let place = place.saturating_add(self.seeds as usize);
-            file.read_page(section, place / PAGE_CONTENTS, &mut page).map(|()| page[place % PAGE_CONTENTS])
-        })?;
+    pub fn find_in_file(&self, pages: &Pages, group: Hashed) -> Result<Extent, FileError> {
+        let slot = self.hash.slot(
+            group,
+            #[inline(always)]
+            |place| {
+                let place = place.saturating_add(self.seeds as usize);
+                pages.read(place / PAGE_CONTENTS).map(|page| page.bytes()[place % PAGE_CONTENTS])
+            },
+        )?;
         if slot >= self.slots as usize {
-            return Err(MALFORMED.at(&file.path));
+            return Err(MALFORMED.at(&pages.file.path));
         }
-        file.read_page(section, self.lengths_page(slot), &mut page)?;
-        let (start, length) = Block::extent(&page, slot);
+        let (start, length) = Block::extent(pages.read(self.lengths_page(slot))?, slot);
         let first_page = self.groups as usize + start / PAGE_CONTENTS;
+        // Nearly every group lies on one page or two.
+        pages.prefetch([first_page, first_page + 1]);
         Ok(Extent { first_page, offset: (start % PAGE_CONTENTS) as u8, length: length as u8 })
     }
 
@@ -105,10 +113,12 @@ impl Block {
     #[inline]
     pub fn find(&self, whole: &[u8], unit: Unit, stem: u64) -> Option<Option<usize>> {
         let seeds = whole.get(self.seeds as usize..)?;
-        let slot = self.hash.slot(group_key(unit, stem), |place| seeds.get(place).copied().ok_or(())).ok()?;
-        let pages = whole.as_chunks().0;
-        let lengths = pages.get(self.lengths as usize..self.groups as usize)?.get(slot / SLOTS_PER_PAGE)?;
-        let (start, length) = Block::extent(lengths, slot);
+        let group = self.hash.hashed(group_key(unit, stem));
+        let slot = self.hash.slot(group, |place| seeds.get(place).copied().ok_or(())).ok()?;
+        let page = Some(self.lengths_page(slot)).filter(|&page| page < self.groups as usize)?;
+        // What stands for the checksum is never among the lengths before a slot.
+        let (start, length) =
+            Block::extent(Page::of(whole.get(page.checked_mul(PAGE_CONTENTS)?..)?.first_chunk()?), slot);
         let start = (self.groups as usize * PAGE_CONTENTS).checked_add(start).filter(|&start| start <= whole.len())?;
         Some((length > 0).then_some(8 * start))
     }
@@ -124,33 +134,49 @@ pub(super) struct Extent {
 }
 
 impl Extent {
+    /// The row at a place in the group. `None` if the block is malformed.
     #[inline(always)]
-    pub fn prefetch(self, file: &Container, section: usize) {
-        // Nearly every group lies on one page or two.
-        file.prefetch(section, self.first_page, 2);
+    pub fn row<'a>(
+        self,
+        pages: &Pages,
+        dictionary: &'a Dictionary,
+        place: usize,
+    ) -> Result<Option<StoredRow<'a>>, FileError> {
+        match usize::from(self.offset) + usize::from(self.length) {
+            _ if self.length == 0 => Ok(None),
+            end if end <= 2 * PAGE_CONTENTS => self.row_among::<{ 2 * PAGE }>(pages, dictionary, place),
+            _ => self.row_of_long_group(pages, dictionary, place),
+        }
     }
 
-    /// The row of one of the group's boards. `None` if the block is malformed.
-    #[inline(always)]
-    pub fn row(
+    #[inline(never)]
+    fn row_of_long_group<'a>(
         self,
-        file: &Container,
-        section: usize,
-        dictionary: &Dictionary,
-        key: Key,
-    ) -> Result<Option<StoredRow>, FileError> {
-        let (offset, mut pages) = (usize::from(self.offset), [[0; PAGE_CONTENTS]; GROUP_PAGES]);
-        let count = (offset + usize::from(self.length)).div_ceil(PAGE_CONTENTS);
-        for (number, page) in (self.first_page..).zip(&mut pages[..count]) {
-            file.read_page(section, number, page)?;
+        pages: &Pages,
+        dictionary: &'a Dictionary,
+        place: usize,
+    ) -> Result<Option<StoredRow<'a>>, FileError> {
+        self.row_among::<{ GROUP_PAGES * PAGE }>(pages, dictionary, place)
+    }
+
+    #[inline(always)]
+    fn row_among<'a, const BYTES: usize>(
+        self,
+        pages: &Pages,
+        dictionary: &'a Dictionary,
+        place: usize,
+    ) -> Result<Option<StoredRow<'a>>, FileError> {
+        let (end, mut bytes) = (usize::from(self.offset) + usize::from(self.length), [0; BYTES]);
+        for nth in (0..BYTES / PAGE).take_while(|nth| nth * PAGE_CONTENTS < end) {
+            // Each page covers the checksum of the one before.
+            bytes[nth * PAGE_CONTENTS..][..PAGE].copy_from_slice(&pages.read(self.first_page + nth)?.bytes());
         }
-        let row = dictionary.row_after(pages.as_flattened(), &mut (8 * offset), Group::place_of(key.arrangement));
-        Ok(row.filter(|_| self.length > 0))
+        Ok(dictionary.row_after(&bytes, &mut (8 * usize::from(self.offset)), place))
     }
 }
 
 /// The slot of one of a function's own keys.
 pub(super) fn slot_of(hash: &PerfectHash, seeds: &[u8], key: u64) -> usize {
-    let Ok(slot) = hash.slot(key, |place| Ok::<_, Infallible>(seeds[place]));
+    let Ok(slot) = hash.slot(hash.hashed(key), |place| Ok::<_, Infallible>(seeds[place]));
     slot
 }

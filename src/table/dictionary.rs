@@ -217,7 +217,7 @@ impl Dictionary {
 
     /// The row that follows `skipped` others. It moves the position past that row.
     #[inline(always)]
-    pub fn row_after(&self, stream: &[u8], position: &mut usize, skipped: usize) -> Option<StoredRow> {
+    pub fn row_after(&self, stream: &[u8], position: &mut usize, skipped: usize) -> Option<StoredRow<'_>> {
         // Two rows for each read, unless the first is so long that the second's class is not in it.
         for _ in 0..skipped / 2 {
             let bits = peek(stream, *position)?;
@@ -227,6 +227,6 @@ impl Dictionary {
             *position += first + self.bits_of(rest);
         }
         *position += self.bits_of(peek(stream, *position)?) * (skipped % 2);
-        self.next(stream, position).map(|(&symbol, rank)| StoredRow { symbol, rank })
+        self.next(stream, position).map(|(symbol, rank)| StoredRow { symbol, rank })
     }
 }

@@ -7,7 +7,7 @@ use super::{
     dictionary::Dictionary,
     flat_block::FlatBlock,
 };
-use crate::storage::{At, Container, FileError, PAGE_CONTENTS};
+use crate::storage::{At, Container, FileError, Page};
 
 pub(super) struct Table {
     pub file: Container,
@@ -41,10 +41,10 @@ impl Table {
     #[inline]
     pub fn block(&self, section: usize) -> Result<&Block, FileError> {
         kept(&self.blocks[section], || {
-            let pages = self.file.pages(section);
-            let mut head = vec![[0; PAGE_CONTENTS]; pages.min(HEAD_PAGES)];
-            head.iter_mut().enumerate().try_for_each(|(number, page)| self.file.read_page(section, number, page))?;
-            Block::read(head.as_flattened(), pages).ok_or(MALFORMED).at(&self.file.path)
+            let span = self.file.span(section);
+            let head = (0..HEAD_PAGES.min(span.count as usize))
+                .map(|number| self.file.pages(span).read(number).map(Page::contents));
+            Block::read(head.collect::<Result<Vec<_>, _>>()?.as_flattened(), span).ok_or(MALFORMED).at(&self.file.path)
         })
     }
 

@@ -68,7 +68,7 @@ impl FlatDictionary {
 
     /// The row that follows `skipped` others.
     #[inline]
-    pub fn row_after(&self, stream: &[u8], mut position: usize, skipped: usize) -> Option<StoredRow> {
+    pub fn row_after(&self, stream: &[u8], mut position: usize, skipped: usize) -> Option<StoredRow<'_>> {
         for _ in 0..skipped {
             match self.row_bits[top(peek(stream, position)?, QUICK_BITS) as usize] {
                 NOT_QUICK => self.symbol(stream, &mut position).map(|_| ())?,
@@ -76,9 +76,6 @@ impl FlatDictionary {
             }
         }
         let symbol = self.symbol(stream, &mut position)?;
-        Some(StoredRow {
-            symbol: *symbol,
-            rank: top(peek(stream, position - symbol.rank_bits() as usize)?, symbol.rank_bits()),
-        })
+        Some(StoredRow { symbol, rank: top(peek(stream, position - symbol.rank_bits() as usize)?, symbol.rank_bits()) })
     }
 }

@@ -55,7 +55,7 @@ fn folded_product(a: u64, b: u64) -> u64 {
 }
 
 impl Level {
-    #[inline]
+    #[inline(always)]
     fn hash(&self, key: u64) -> u64 {
         xxh3_64_with_seed(&key.to_le_bytes(), self.hash_seed.into())
     }
@@ -78,6 +78,13 @@ impl Level {
         input.split_off(..buckets as usize)?;
         Some(Level { hash_seed, buckets, slice_mask, slices, first_slot, first_seed })
     }
+}
+
+/// A key, with its hash on the first level.
+#[derive(Clone, Copy)]
+pub(super) struct Hashed {
+    key: u64,
+    first: u64,
 }
 
 /// Sends each of its keys to a slot of its own, and any other key anywhere. The seeds stay where they are stored.
@@ -158,23 +165,29 @@ impl PerfectHash {
         Some((hash, seeds))
     }
 
+    #[inline(always)]
+    pub fn hashed(&self, key: u64) -> Hashed {
+        Hashed { key, first: self.first.hash(key) }
+    }
+
     /// Where the key's seed is, and its slot unless it was bumped. That is known without a read from memory.
-    #[inline]
-    pub fn likely_places(&self, key: u64) -> (usize, Range<usize>) {
-        let hash = self.first.hash(key);
-        let first = scaled(hash, self.first.slices);
-        (self.first.seed_place(hash), first..first.saturating_add(self.first.slice_mask as usize).saturating_add(1))
+    #[inline(always)]
+    pub fn likely_places(&self, key: Hashed) -> (usize, Range<usize>) {
+        let first = scaled(key.first, self.first.slices);
+        (
+            self.first.seed_place(key.first),
+            first..first.saturating_add(self.first.slice_mask as usize).saturating_add(1),
+        )
     }
 
     /// `seed_at` reads a seed. Stray keys and malformed functions give any number, so the caller checks its bounds.
-    #[inline]
-    pub fn slot<E>(&self, key: u64, mut seed_at: impl FnMut(usize) -> Result<u8, E>) -> Result<usize, E> {
-        let (mut level, mut later) = (&self.first, self.later.iter());
+    #[inline(always)]
+    pub fn slot<E>(&self, key: Hashed, mut seed_at: impl FnMut(usize) -> Result<u8, E>) -> Result<usize, E> {
+        let (mut level, mut later, mut hash) = (&self.first, self.later.iter(), key.first);
         loop {
-            let hash = level.hash(key);
             let seed = u64::from(seed_at(level.seed_place(hash))?);
             match later.next() {
-                Some(next) if seed == 0 => level = next,
+                Some(next) if seed == 0 => (level, hash) = (next, next.hash(key.key)),
                 Some(_) => return Ok(level.slot(hash, hash.wrapping_add(3 * seed))),
                 None => {
                     let mixed = folded_product(seed ^ 0xa076_1d64_78bd_642f, 0x1d8e_4e27_c47d_124f);
@@ -254,10 +267,14 @@ mod tests {
             built.write(&mut bytes);
             let (hash, seed_count) = PerfectHash::read(&mut &bytes[..]).unwrap();
             assert_eq!(seed_count as usize, seeds.len());
-            let slot = |&key: &u64| hash.slot(key, |place| seeds.get(place).copied().ok_or(place)).unwrap();
+            let slot =
+                |&key: &u64| hash.slot(hash.hashed(key), |place| seeds.get(place).copied().ok_or(place)).unwrap();
             let mut slots: Vec<usize> = keys.iter().map(slot).collect();
-            let likely =
-                keys.iter().zip(&slots).filter(|&(&key, slot)| hash.likely_places(key).1.contains(slot)).count();
+            let likely = keys
+                .iter()
+                .zip(&slots)
+                .filter(|&(&key, slot)| hash.likely_places(hash.hashed(key)).1.contains(slot))
+                .count();
             slots.sort_unstable();
             assert!(slots.is_sorted_by(|a, b| a < b), "{count} keys");
             assert!(count < 4_000 || likely > keys.len() * 9 / 10 && slots.last() < Some(&(keys.len() * 12 / 10)));

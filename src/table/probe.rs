@@ -1,76 +1,105 @@
 //! Looks positions up.
 //!
-//! In a large table, nearly every step of a probe waits for memory. So a run of probes takes each step together, in a
-//! loop so short that the waits overlap.
+//! In a large table, nearly every step of a probe waits for memory. So each step asks for what the next will read, and
+//! then does whatever work it can meanwhile. A run of probes takes each step together, so that their waits overlap.
 
 use super::{
     Merit, Row, Tables,
     block::{Block, Extent, MALFORMED},
-    file::Table,
+    dictionary::Dictionary,
+    perfect_hash::Hashed,
     set::Place,
     shape::Shape,
+    stored_row::StoredRow,
 };
 use crate::{
-    game::{PieceSet, Position, Value},
-    storage::{At, FileError},
-    symmetry::{Canonical, Key, Layer},
+    game::{Position, Value},
+    storage::{At, FileError, Pages},
+    symmetry::{Canonical, Classified, Group, Layer},
 };
 
 /// The probes whose waits overlap.
 const RUN: usize = 16;
 
+/// What a position asks of its board's row.
 #[derive(Clone, Copy)]
 enum Question {
     /// Nothing is in hand.
     BestGift { has_safe_gift: bool },
-    /// The piece in hand wins at once.
+    /// The piece in hand wins at once. The row is read all the same, so that a damaged table never answers.
     Immediate,
     /// One of the entries that are no immediate win.
     Entry { index: u8, length: u8 },
 }
 
-/// A probe that is under way.
-#[derive(Clone, Copy)]
-struct Probe<'a> {
-    table: &'a Table,
-    section: usize,
-    place: Place,
-    key: Key,
-    question: Question,
-    /// These are filled in on the way, unless the table is of version 1.
-    block: Option<&'a Block>,
-    likely_pages: [usize; 6],
-    extent: Extent,
-}
-
-/// Takes some probes as far as their groups.
-#[inline(always)]
-fn advance(probes: &mut [Option<Probe>]) -> Result<(), FileError> {
-    for probe in probes.iter_mut().flatten().filter(|probe| probe.table.file.is_paged) {
-        probe.block = Some(probe.table.block(probe.section)?);
-    }
-    for probe in probes.iter_mut().flatten() {
-        probe.likely_pages = probe.block.map_or([0; 6], |block| block.likely_pages(probe.key));
-    }
-    for probe in probes.iter().flatten() {
-        probe.likely_pages.iter().for_each(|&page| probe.table.file.prefetch(probe.section, page, 1));
-    }
-    for probe in probes.iter_mut().flatten() {
-        if let Some(block) = probe.block {
-            probe.table.dictionary()?.prefetch();
-            probe.extent = block.find_in_file(&probe.table.file, probe.section, probe.key)?;
+impl Question {
+    #[inline(always)]
+    fn of(position: &Position, canonical: &Canonical, layer: Layer) -> Question {
+        let safe = canonical.pieces_lacking(position.board().winning_traits(layer.rules));
+        match position.hand().map(|hand| canonical.piece(hand)) {
+            Some(hand) if safe.contains(hand) => {
+                Question::Entry { index: safe.rank(hand) as u8, length: safe.len() as u8 }
+            }
+            Some(_) => Question::Immediate,
+            None if layer.depth == 0 => Question::Entry { index: 0, length: 1 },
+            None => Question::BestGift { has_safe_gift: !safe.is_empty() },
         }
     }
-    probes.iter().flatten().for_each(|probe| probe.extent.prefetch(&probe.table.file, probe.section));
-    Ok(())
+
+    /// `None` if the row cannot be the board's.
+    #[inline(always)]
+    fn answer(self, row: StoredRow) -> Option<Value> {
+        match self {
+            _ if row.symbol.shape == Shape::NO_BOARD => None,
+            // Version 1 stores a row of immediate wins alone as one of draws.
+            Question::BestGift { has_safe_gift } => {
+                Some(if has_safe_gift { row.symbol.merit } else { Merit::WORST }.value())
+            }
+            Question::Immediate => Some(Value::Win(1)),
+            Question::Entry { index, length } => row.entry(index.into(), length.into()).map(Row::value_of),
+        }
+    }
+}
+
+/// A probe of a table of version 2 that has asked for its first pages.
+#[derive(Clone, Copy)]
+struct Probe<'a> {
+    pages: Pages<'a>,
+    block: &'a Block,
+    dictionary: &'a Dictionary,
+    group: Hashed,
+    place_in_group: usize,
+    question: Question,
+}
+
+#[derive(Clone, Copy)]
+enum Begun<'a> {
+    Done(Option<Value>),
+    UnderWay(Probe<'a>),
+}
+
+impl Probe<'_> {
+    #[inline(always)]
+    fn find(&self) -> Result<Extent, FileError> {
+        let extent = self.block.find_in_file(&self.pages, self.group)?;
+        self.dictionary.prefetch();
+        Ok(extent)
+    }
+
+    #[inline(always)]
+    fn finish(&self, extent: Extent) -> Result<Value, FileError> {
+        let row = extent.row(&self.pages, self.dictionary, self.place_in_group)?;
+        row.and_then(|row| self.question.answer(row)).ok_or_else(|| MALFORMED.at(&self.pages.file.path))
+    }
 }
 
 impl Tables {
     /// The value of an ongoing position, if a table covers it.
     pub fn probe(&self, position: &Position) -> Result<Option<Value>, FileError> {
-        let mut probe = [self.begin(position)?];
-        advance(&mut probe)?;
-        probe[0].as_ref().map(|probe| self.finish(probe)).transpose()
+        match self.begin(position)? {
+            Begun::Done(value) => Ok(value),
+            Begun::UnderWay(probe) => probe.finish(probe.find()?).map(Some),
+        }
     }
 
     /// [`Tables::probe`] for each position that `is_wanted`, and quicker. The others get `None`.
@@ -79,67 +108,50 @@ impl Tables {
         positions: &[Position],
         is_wanted: impl Fn(&Position) -> bool,
     ) -> Result<Vec<Option<Value>>, FileError> {
-        let (mut values, mut probes) = (Vec::with_capacity(positions.len()), [None; RUN]);
-        for run in positions.chunks(RUN) {
-            let probes = &mut probes[..run.len()];
-            for (probe, position) in probes.iter_mut().zip(run) {
-                *probe = if is_wanted(position) { self.begin(position)? } else { None };
+        let (mut values, mut probes) = (vec![None; positions.len()], Vec::with_capacity(RUN));
+        for (values, run) in values.chunks_mut(RUN).zip(positions.chunks(RUN)) {
+            for (value, position) in values.iter_mut().zip(run).filter(|(_, position)| is_wanted(position)) {
+                match self.begin(position)? {
+                    Begun::Done(found) => *value = found,
+                    Begun::UnderWay(probe) => probes.push((value, probe, Extent::default())),
+                }
             }
-            advance(probes)?;
-            for probe in probes {
-                values.push(probe.as_ref().map(|probe| self.finish(probe)).transpose()?);
+            for (_, probe, extent) in &mut probes {
+                *extent = probe.find()?;
+            }
+            for (value, probe, extent) in probes.drain(..) {
+                *value = Some(probe.finish(extent)?);
             }
         }
         Ok(values)
     }
 
     #[inline(always)]
-    fn begin(&self, position: &Position) -> Result<Option<Probe<'_>>, FileError> {
+    fn begin(&self, position: &Position) -> Result<Begun<'_>, FileError> {
         let (rules, board) = (position.rules(), position.board());
         let is_depth_0 = *position == Position::start(rules) && !self.units(Layer { rules, depth: 0 }).is_empty();
         let layer = if is_depth_0 { Layer { rules, depth: 0 } } else { Layer::of_boards(rules, board.placed()) };
-        if self.units(layer).is_empty() {
-            return Ok(None);
-        }
-        let canonical = Canonical::of(board, rules);
-        let Some(place) = self.locate(layer, canonical.key.unit) else { return Ok(None) };
+        let Some(holdings) = self.holdings(layer) else { return Ok(Begun::Done(None)) };
+        let classified = Classified::of(board, rules);
+        let Some(place) = holdings.place(classified.unit_number) else { return Ok(Begun::Done(None)) };
         let (table, section) = self.at(place);
-        let safe: PieceSet = canonical.pieces_lacking(board.winning_traits(rules));
-        let question = match position.hand().map(|hand| canonical.piece(hand)) {
-            None if is_depth_0 => Question::Entry { index: 0, length: 1 },
-            None => Question::BestGift { has_safe_gift: !safe.is_empty() },
-            Some(hand) if safe.contains(hand) => {
-                Question::Entry { index: safe.rank(hand) as u8, length: safe.len() as u8 }
-            }
-            Some(_) => Question::Immediate,
-        };
-        Ok(Some(Probe {
-            table,
-            section,
-            place,
-            key: canonical.key,
-            question,
-            block: None,
-            likely_pages: [0; 6],
-            extent: Extent::default(),
-        }))
+        if !table.file.is_paged {
+            return self.probe_flat(position, layer, place).map(|value| Begun::Done(Some(value)));
+        }
+        let (block, dictionary) = (table.block(section)?, table.dictionary()?);
+        let (pages, canonical) = (table.file.pages(block.span), classified.canonical());
+        let (group, place_in_group) =
+            (block.approach(&pages, canonical.key), Group::place_of(canonical.key.arrangement));
+        let question = Question::of(position, &canonical, layer);
+        Ok(Begun::UnderWay(Probe { pages, block, dictionary, group, place_in_group, question }))
     }
 
-    #[inline(always)]
-    fn finish(&self, &Probe { table, section, place, key, question, extent, .. }: &Probe) -> Result<Value, FileError> {
-        let row = if table.file.is_paged {
-            extent.row(&table.file, section, table.dictionary()?, key)?
-        } else {
-            self.probed_blocks.with(place, || table.flat_block(section), |block| block.row(key))?
-        };
-        let value = row.filter(|row| row.symbol.shape != Shape::NO_BOARD).and_then(|row| match question {
-            // Version 1 stores a row of immediate wins alone as one of draws.
-            Question::BestGift { has_safe_gift } => {
-                Some(if has_safe_gift { row.symbol.merit } else { Merit::WORST }.value())
-            }
-            Question::Immediate => Some(Value::Win(1)),
-            Question::Entry { index, length } => row.entry(index.into(), length.into()).map(Row::value_of),
-        });
+    /// The whole of a probe of a table of version 1.
+    #[inline(never)]
+    fn probe_flat(&self, position: &Position, layer: Layer, place: Place) -> Result<Value, FileError> {
+        let ((table, section), canonical) = (self.at(place), Canonical::of(position.board(), layer.rules));
+        let (question, load) = (Question::of(position, &canonical, layer), || table.flat_block(section));
+        let value = self.probed_blocks.with(place, load, |block| question.answer(block.row(canonical.key)?))?;
         value.ok_or(MALFORMED).at(&table.file.path)
     }
 }

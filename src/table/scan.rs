@@ -38,7 +38,7 @@ impl<'a> Scanner<'a> {
             Some((last, loaded)) if last == place => loaded,
             _ if table.file.is_paged => {
                 let bytes = table.file.read(section)?;
-                let block = Block::read(&bytes, table.file.pages(section)).ok_or(MALFORMED).at(&table.file.path)?;
+                let block = Block::read(&bytes, table.file.span(section)).ok_or(MALFORMED).at(&table.file.path)?;
                 Loaded::Grouped(block, table.dictionary()?, bytes)
             }
             _ => Loaded::Flat(self.tables.scanned_blocks.with(place, || table.flat_block(section), Arc::clone)?),

@@ -18,11 +18,18 @@ const NOWHERE: Place = [u32::MAX; 2];
 
 /// Where a layer's units are. A perfect hash answers for any key, so this list is what makes a partial table safe.
 #[derive(Default)]
-struct Holdings {
+pub(super) struct Holdings {
     /// Ascending.
     units: Vec<Unit>,
     /// By the unit's number in its layer.
     places: Vec<Place>,
+}
+
+impl Holdings {
+    #[inline]
+    pub fn place(&self, unit_number: usize) -> Option<Place> {
+        Some(self.places[unit_number]).filter(|&place| place != NOWHERE)
+    }
 }
 
 #[derive(Default)]
@@ -78,7 +85,7 @@ impl Tables {
     }
 
     #[inline]
-    fn holdings(&self, layer: Layer) -> Option<&Holdings> {
+    pub(super) fn holdings(&self, layer: Layer) -> Option<&Holdings> {
         let holdings = self.holdings[layer.rules as usize].get(usize::from(layer.depth))?.get_or_init(|| {
             let mut found = Vec::new();
             for (file, table) in self.files().zip(0..).filter(|(file, _)| file.layer == layer) {
@@ -113,9 +120,8 @@ impl Tables {
         self.locate(layer, unit).is_some()
     }
 
-    #[inline]
     pub(super) fn locate(&self, layer: Layer, unit: Unit) -> Option<Place> {
-        Some(self.holdings(layer)?.places[layer.number_of(unit)?]).filter(|&place| place != NOWHERE)
+        self.holdings(layer)?.place(layer.number_of(unit)?)
     }
 
     #[inline]

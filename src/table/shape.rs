@@ -89,31 +89,63 @@ impl Symbol {
         self.rank_bits.into()
     }
 
-    /// The entries of the row of this rank: the inverse of [`Shape::of`]. `None` if the length or the rank does not fit.
-    #[inline]
-    pub fn entries(self, mut rank: u64, length: usize) -> Option<impl Iterator<Item = u8>> {
-        let Symbol { shape: Shape(mut shape), mut sorted, mut orders, .. } = self;
+    /// `None` if the length or the rank does not fit.
+    #[inline(always)]
+    fn unranking(&self, rank: u64, length: usize) -> Option<Unranking> {
+        let Symbol { shape: Shape(shape), sorted, orders, .. } = *self;
         let has_immediate_wins = shape >> (4 * Row::IMMEDIATE_WIN) & 15 != 0;
         let fits = if has_immediate_wins {
             self.shape == Shape::ALL_IMMEDIATE && length == 0
         } else {
-            rank < orders && (self.length == 1 || length == usize::from(self.length))
+            (rank < orders) & ((self.length == 1) | (length == usize::from(self.length)))
         };
-        let entry = move |remaining: u64| {
-            if orders == 1 {
-                return sorted as u8 & 15;
-            }
-            // Each outcome starts its share of the rows, so the rank points into the sorted entries.
-            let place = 4 * (rank * remaining / orders);
-            let entry = (sorted >> place) as u8 & 15;
-            let (smaller, equal) = smaller_and_equal(shape, entry);
-            rank -= divided(orders * smaller, remaining);
-            orders = divided(orders * equal, remaining);
-            shape -= 1 << (4 * entry);
-            sorted = sorted & ((1 << place) - 1) | sorted >> 4 >> place << place;
-            entry
+        fits.then_some(Unranking { shape, sorted, orders, rank, remaining: length as u64 })
+    }
+
+    /// The entries of the row of this rank: the inverse of [`Shape::of`]. `None` if the length or the rank does not fit.
+    #[inline]
+    pub fn entries(&self, rank: u64, length: usize) -> Option<impl Iterator<Item = u8>> {
+        let mut row = self.unranking(rank, length)?;
+        Some((0..length).map(move |_| if row.orders == 1 { row.sorted as u8 & 15 } else { row.take() }))
+    }
+
+    /// One of [`Symbol::entries`], with no branch that depends on those before it.
+    #[inline(always)]
+    pub fn entry(&self, rank: u64, length: usize, index: usize) -> Option<u8> {
+        let mut row = self.unranking(rank, length).filter(|_| index < length)?;
+        if self.length == 1 {
+            return Some(self.sorted as u8);
+        }
+        (0..index).for_each(|_| _ = row.take());
+        Some(row.take())
+    }
+}
+
+/// What is left of a row whose first entries have been read. The fields are those of a [`Symbol`].
+struct Unranking {
+    shape: u64,
+    sorted: u64,
+    orders: u64,
+    rank: u64,
+    remaining: u64,
+}
+
+impl Unranking {
+    #[inline(always)]
+    fn take(&mut self) -> u8 {
+        let Unranking { shape, sorted, orders, rank, remaining } = *self;
+        // Each outcome starts its share of the rows, so the rank points into the sorted entries.
+        let place = 4 * (rank * remaining / orders);
+        let entry = (sorted >> place) as u8 & 15;
+        let (smaller, equal) = smaller_and_equal(shape, entry);
+        *self = Unranking {
+            shape: shape - (1 << (4 * entry)),
+            sorted: sorted & ((1 << place) - 1) | sorted >> 4 >> place << place,
+            orders: divided(orders * equal, remaining),
+            rank: rank - divided(orders * smaller, remaining),
+            remaining: remaining - 1,
         };
-        fits.then(|| (1..=length as u64).rev().map(entry))
+        entry
     }
 }
 
@@ -135,6 +167,8 @@ mod tests {
             prop_assert!(symbol.entries(symbol.orders, slow.len()).is_none() || slow.is_empty());
             let mut decoded = Vec::new();
             symbol.entries(rank, slow.len()).unwrap().for_each(|entry| decoded.push(entry));
+            let one_by_one: Option<Vec<u8>> = (0..slow.len()).map(|index| symbol.entry(rank, slow.len(), index)).collect();
+            prop_assert_eq!(one_by_one.as_ref(), Some(&slow));
             prop_assert_eq!(decoded, slow);
         }
     }

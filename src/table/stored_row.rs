@@ -2,12 +2,12 @@ use super::{Row, shape::Symbol};
 
 /// A row as it is stored, without its immediate wins.
 #[derive(Clone, Copy)]
-pub(super) struct StoredRow {
-    pub symbol: Symbol,
+pub(super) struct StoredRow<'a> {
+    pub symbol: &'a Symbol,
     pub rank: u64,
 }
 
-impl StoredRow {
+impl StoredRow<'_> {
     /// The whole row. `immediate` has the immediate wins. `None` if they do not fit, or there is no such board.
     #[inline]
     pub fn with(self, immediate: Row, length: usize) -> Option<Row> {
@@ -17,8 +17,8 @@ impl StoredRow {
     }
 
     /// One of the `length` entries that are no immediate win.
-    #[inline]
+    #[inline(always)]
     pub fn entry(self, index: usize, length: usize) -> Option<u8> {
-        self.symbol.entries(self.rank, length)?.take(index + 1).last()
+        self.symbol.entry(self.rank, length, index)
     }
 }
