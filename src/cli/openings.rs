@@ -6,12 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::input::{Entry, Input, Splitter};
 use crate::{
     agents::Openings,
-    game::{Game, Rules, Status, Value, without_comment},
-    lines::{Line, Lines},
+    game::{Game, Notation, Rules, Status, Wanted},
+    lines::Lines,
 };
 
 const MOST_OPENINGS: usize = 100_000;
@@ -55,30 +56,25 @@ impl OpeningsFlag {
 }
 
 fn read_file(path: &Path, rules: Rules) -> Result<Openings> {
-    let mut games = Vec::new();
+    let input = Input { notation: Notation::default(), rules: Some(rules), wanted: Wanted::Games };
+    let (mut splitter, mut games) = (Splitter::new(input), Vec::new());
+    let mut add = |entries: Vec<Entry>| {
+        entries.iter().try_for_each(|entry| {
+            games.push(read_entry(input, entry).with_context(|| format!("line {}", entry.number))?);
+            ensure!(games.len() <= MOST_OPENINGS, "there are more than the limit of {MOST_OPENINGS}");
+            Ok(())
+        })
+    };
     for line in Lines::new(BufReader::new(File::open(path)?))? {
-        let Line { number, text } = line?;
-        games.extend(
-            text.map_err(Into::into).and_then(|text| read_line(&text, rules)).context(format!("line {number}"))?,
-        );
-        ensure!(games.len() <= MOST_OPENINGS, "there are more than the limit of {MOST_OPENINGS}");
+        splitter.push(line?);
+        add(splitter.take_ready())?;
     }
+    add(splitter.finish())?;
     Ok(Openings::listed(games)?)
 }
 
-fn read_line(line: &str, rules: Rules) -> Result<Option<Game>> {
-    let line = without_comment(line);
-    if line.is_empty() {
-        return Ok(None);
-    }
-    // `eval` and `dump` put a value after a tab. Anything else there is part of the opening.
-    let valued = line.split_once('\t').filter(|(_, rest)| rest.split('\t').next().is_some_and(is_value));
-    let game = Game::parse(valued.map_or(line, |(position, _)| position), rules)?;
+fn read_entry(input: Input, entry: &Entry) -> Result<Game> {
+    let game = input.read(entry).map_err(|refusal| anyhow!(refusal.error))?.game;
     ensure!(game.position().status() == Status::Ongoing, "the game is over, so it cannot be an opening");
-    Ok(Some(game))
-}
-
-/// In capitals, as we print it: `d` is a piece.
-fn is_value(text: &str) -> bool {
-    text.parse::<Value>().is_ok_and(|value| value.to_string() == text.trim())
+    Ok(game)
 }

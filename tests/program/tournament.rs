@@ -177,6 +177,13 @@ fn each_opening_is_played_from_both_sides() {
     hall.write("list", "\u{feff}# mine\r\n:5\tb3:c\r\n\r\n6.c./.5.0/89../12d.:e\tW3\r\n");
     let listed = [":5 b3:c", "6.c./.5.0/89../12d.:e", ":5 b3:c"].map(|text| text.parse().unwrap());
     assert_eq!(openings("--openings list"), listed);
+    for form in [
+        ":5 b3:c\n6 . 12 .\n. 5 . 0\n8 9 . .\n1 2 13 .\nSelected piece: 14\n",
+        "name,position,hand\nAda,..../..../.5../....,c\nBob,6.c./.5.0/89../12d.,e\n",
+    ] {
+        hall.write("list", form);
+        assert_eq!(openings("--openings list"), listed, "{form}");
+    }
 }
 
 #[test]
