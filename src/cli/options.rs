@@ -58,6 +58,14 @@ impl Threads {
     pub fn start(&self) -> Result<()> {
         self.threads.map_or(Ok(()), |threads| start_pool(threads.into()))
     }
+
+    /// As many as [`Threads::start`] would give. rayon tells its default only by starting that many.
+    #[cfg(feature = "pipeline")]
+    fn wanted(&self) -> usize {
+        let by_variable = || std::env::var("RAYON_NUM_THREADS").ok()?.parse::<std::num::NonZero<usize>>().ok();
+        let by_default = || by_variable().or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        self.threads.map_or_else(by_default, usize::from)
+    }
 }
 
 fn start_pool(threads: usize) -> Result<()> {
@@ -143,10 +151,7 @@ impl Resources {
         };
 
         let memory = self.memory.unwrap_or_else(default_memory);
-        let wanted = self
-            .threads
-            .threads
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let wanted = self.threads.wanted();
         let threads = wanted.min(threads_within(memory));
         if threads < wanted {
             note!(

@@ -33,6 +33,14 @@ fn every_step_takes_fewer_threads_rather_than_more_memory() {
 }
 
 #[test]
+fn the_steps_take_their_default_threads_from_the_environment() {
+    let shop = Workshop::new();
+    let mut solve = shop.command(&format!("solve --db rocks --memory 128M {SMALL_PART}"));
+    let notes = String::from_utf8(solve.env("RAYON_NUM_THREADS", "61").output().unwrap().stderr).unwrap();
+    assert!(notes.contains("using 2 threads instead of 61"), "{notes}");
+}
+
+#[test]
 fn an_export_does_not_grow_with_the_number_of_databases() {
     let shop = Workshop::new();
     shop.run(&format!("solve --db last {SMALL_PART}")).ok();
