@@ -60,8 +60,8 @@ impl Build<'_> {
             match split {
                 None => self.steps(self.work, whole)?,
                 Some(split) => {
-                    // Indexing costs the same for every board.
-                    let share = whole.costs[1] / stages[0].costs[1];
+                    let boards = |layer: Layer| layer.estimated_boards(&layer.units()) as f64;
+                    let share = boards(whole.layer) / boards(stages[0].layer);
                     let parts = ((f64::from(split) * share).ceil() as u32).min(whole.layer.unit_count() as u32);
                     let costs = whole.costs.map(|cost| cost / f64::from(parts));
                     Part::all(parts).try_for_each(|part| self.part_then_drop(Stage { part, costs, ..whole }))?;
@@ -107,14 +107,11 @@ impl Build<'_> {
         unless_stopped()?;
         let (db, shards, started) = (work.join("rocks"), work.join("shards"), Instant::now());
         let is_built = self.is_built(layer, part)?;
-        let skip = |why: &str| {
-            progress::enter_stage(costs.iter().sum());
-            note!("{layer}, part {part}: already built{why}");
-            Ok(())
-        };
         // Where the database is still there, each step finds its work done, and clears up after a run that was killed.
         if is_built && !Ledger::read(&db).is_ok_and(|ledger| ledger.depths().contains(&layer.depth)) {
-            return skip("");
+            progress::enter_stage(costs.iter().sum());
+            note!("{layer}, part {part}: already built");
+            return Ok(());
         }
         if !is_built {
             [self.out, &shards].into_iter().try_for_each(check_writable)?;
