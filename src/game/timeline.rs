@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Game, Move, Position, Quarto, Rules, Status};
+use super::{Game, Move, Piece, PieceSet, Position, Quarto, Rules, Square, Status};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Timeline {
@@ -22,6 +22,17 @@ struct Step {
     player: u8,
     status: Status,
     quartos: Vec<Quarto>,
+    threats: Vec<Threat>,
+}
+
+/// A line that one more piece would complete.
+#[derive(Debug, Serialize)]
+struct Threat {
+    squares: Vec<Square>,
+    /// The one of them that is empty.
+    square: Square,
+    /// The pieces, in hand or left, that win there.
+    pieces: Vec<Piece>,
 }
 
 impl Timeline {
@@ -32,6 +43,7 @@ impl Timeline {
             player,
             status: position.status(),
             quartos: position.quartos(),
+            threats: threats(&position),
         };
         let (mut position, mut player) = (game.first_position(), 1);
         let mut steps = vec![step(None, position, player)];
@@ -45,4 +57,19 @@ impl Timeline {
         }
         Timeline { game: game.to_string(), rules: position.rules(), steps }
     }
+}
+
+fn threats(position: &Position) -> Vec<Threat> {
+    if position.status() != Status::Ongoing {
+        return Vec::new();
+    }
+    let board = position.board();
+    let lines = position.rules().lines().iter().filter(|&&line| (line & board.empty()).len() == 1);
+    lines
+        .filter_map(|&line| {
+            let square = (line & board.empty()).next()?;
+            let pieces = PieceSet::having(board.shared(line)) & board.left();
+            (!pieces.is_empty()).then(|| Threat { squares: line.collect(), square, pieces: pieces.collect() })
+        })
+        .collect()
 }

@@ -1,4 +1,7 @@
-use serde_json::json;
+use std::collections::BTreeSet;
+
+use quartobase::{Move, Position, Rules};
+use serde_json::{Value, json};
 
 use crate::support::{Running, command, feed, run};
 
@@ -114,4 +117,46 @@ fn a_review_finds_the_losing_move() {
 fn analyze_shows_the_board_and_the_moves_without_colour_in_a_pipe() {
     let text = run(&["analyze", "6.c./.5.0/89../12d.:e"]).ok();
     assert!(text.contains("1  6 [L*]    .     c [lo]    .\n") && text.contains("\nW3     c3        3\n"), "{text}");
+}
+
+#[test]
+fn the_threats_of_a_step_are_the_placements_that_would_win() {
+    let mut engine = Running::start(&mut command(&["engine"]));
+    let mut wins_seen = 0;
+    for (rules, seed) in Rules::ALL.into_iter().flat_map(|rules| (0..10).map(move |seed| (rules, seed))) {
+        let mut ask = |mut request: Value| {
+            request["rules"] = json!(rules);
+            engine.ask_json(&request.to_string())
+        };
+        let puzzle = ask(json!({"op": "puzzle", "placements": 1, "seed": seed}));
+        let last = ask(json!({"op": "move", "position": puzzle["position"]}));
+        let game = format!("{} {}", puzzle["game"].as_str().unwrap(), last["move"].as_str().unwrap());
+        for step in ask(json!({"op": "game", "position": game}))["steps"].as_array().unwrap() {
+            let mut named = BTreeSet::new();
+            for threat in step["threats"].as_array().unwrap() {
+                let pieces = threat["pieces"].as_array().unwrap();
+                assert!(!pieces.is_empty());
+                named
+                    .extend(pieces.iter().map(|piece| json!([piece, threat["square"], threat["squares"]]).to_string()));
+            }
+            let text = step["position"].as_str().unwrap();
+            let position = Position::parse(text, rules).unwrap();
+            assert_eq!(named, winning_placements(position), "{text}");
+            wins_seen += named.len();
+        }
+    }
+    assert!(wins_seen > 100);
+}
+
+/// Each piece, square and line that would make a Quarto, found by trying them all.
+fn winning_placements(position: Position) -> BTreeSet<String> {
+    let mut wins = BTreeSet::new();
+    for piece in position.pieces_left().chain(position.hand()) {
+        let Ok(given) = Position::new(position.cells(), Some(piece), position.rules()) else { continue };
+        for square in position.empty_squares() {
+            let quartos = given.play(Move::Place(square)).unwrap().quartos();
+            wins.extend(quartos.iter().map(|quarto| json!([piece, square, quarto.squares]).to_string()));
+        }
+    }
+    wins
 }
