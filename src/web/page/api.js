@@ -1,8 +1,10 @@
 // The engine's requests, and the shapes of their replies.
 
 import { ask } from "./link.js";
+/** @import {Question} from "./requests.js" */
 
 /** @typedef {{squares: string[], traits: string[]}} Quarto */
+/** @typedef {{squares: string[], square: string, pieces: string[]}} Threat A line that any of `pieces` completes. */
 /**
  * @typedef {object} Step The game after one placement or gift.
  * @property {string | null} move
@@ -10,6 +12,7 @@ import { ask } from "./link.js";
  * @property {number} player Who is to act, or who placed last once the game is over.
  * @property {"ongoing" | "won" | "drawn"} status
  * @property {Quarto[]} quartos
+ * @property {Threat[]} threats
  */
 /** @typedef {{game: string, rules: string, steps: Step[]}} Timeline */
 /** @typedef {{move: string, square: string | null, give: string | null, value: string}} ValuedMove */
@@ -33,14 +36,16 @@ function randomSeed() {
   return crypto.getRandomValues(new Uint32Array(1))[0];
 }
 
-/** Without `rules`, the server's own apply. @param {string} game @param {string} rules @returns {Promise<Timeline>} */
+/** Without `rules`, the engine's own apply. @param {string} game @param {string} rules @returns {Question<Timeline>} */
 export function timeline(game, rules) {
-  return post({ op: "game", position: game, rules: rules || undefined });
+  const ask = (/** @type {AbortSignal=} */ signal) =>
+    post({ op: "game", position: game, rules: rules || undefined }, signal);
+  return { key: `game ${rules} ${game}`, ask };
 }
 
-/** @param {string} position @param {string} rules @param {AbortSignal} signal @returns {Promise<Analysis>} */
-export function analyze(position, rules, signal) {
-  return post({ op: "analyze", position, rules }, signal);
+/** @param {string} position @param {string} rules @returns {Question<Analysis>} */
+export function analysis(position, rules) {
+  return { key: `analyze ${rules} ${position}`, ask: (signal) => post({ op: "analyze", position, rules }, signal) };
 }
 
 /** @param {string} game @param {string} rules @param {AbortSignal} signal @returns {Promise<ReviewedMove[]>} */

@@ -1,19 +1,26 @@
-// The state on show, and the ways to change it. A change only takes effect once the server has accepted its game.
+// The state on show, and the ways to change it. A change only takes effect once the engine has accepted its game.
 
+import { Actions } from "./actions.js";
 import * as api from "./api.js";
-import { halves, writeGame } from "./notation.js";
+import { EMPTY_BOARD, halves, sharedSteps, writeGame } from "./notation.js";
 import { Requests } from "./requests.js";
-import { BLANK, readAddress, writeAddress } from "./state.js";
+import { BLANK, USUAL_OPPONENT, writeAddress } from "./state.js";
+import { Store } from "./store.js";
+import { gameInWords } from "./words.js";
+/** @import {Question} from "./requests.js" */
 /** @import {State} from "./state.js" */
 
-/** @typedef {{text: string, retry?: () => void}} Notice */
+/** @typedef {Partial<State> | null | false} Change */
+/** @typedef {Pick<State, "rules" | "opponent" | "you">} Settings What a new game will have. */
 /**
  * @typedef {object} Manner
  * @property {"push" | "replace" | "keep"} [history] What becomes of the browser's current entry.
- * @property {string} [ifRefused] The words before the server's reason.
+ * @property {string} [ifRefused] The words before the engine's reason.
+ * @property {string} [choice] The square or piece that was chosen.
+ * @property {boolean} [isAutomatic] The player did not ask for it.
+ * @property {boolean} [isForAnyView] Otherwise it lapses if its screen has gone by its turn.
  */
 
-const USUAL_OPPONENT = "level:2";
 /** Long enough to see one's own move before the reply. */
 const REPLY_PAUSE_MS = 450;
 
@@ -21,17 +28,19 @@ export class App {
   state = BLANK;
   /** Empty until the first game has loaded. @type {api.Step[]} */
   steps = [];
-  /** @type {Notice | null} */
-  notice = null;
-  /** Whether a change is waiting for the server. */
-  busy = false;
-  /** The last state of each view, for its tab to return to. @type {Partial<Record<string, State>>} */
-  recent = {};
-  #changes = 0;
+  /** In a side line, the steps of the game that it left; otherwise `steps`. @type {api.Step[]} */
+  mainSteps = [];
+  notice = "";
+  /** An unfinished game that had to make way for another. @type {State | null} */
+  displaced = null;
+  /** The number of the browser's current entry, which grows with each new one. A link's entry has none of its own. */
+  entry = Date.now();
+  store = new Store();
 
   /** @param {() => void} redraw */
   constructor(redraw) {
     this.redraw = redraw;
+    this.actions = new Actions(redraw);
     this.requests = new Requests(redraw);
   }
 
@@ -39,118 +48,159 @@ export class App {
     return this.state.at ?? this.steps.length - 1;
   }
 
+  /** The step on show or, in a side line, the one at which it left the game. */
+  get atInGame() {
+    return Math.max(0, Math.min(this.at, sharedSteps(this.steps, this.mainSteps) - 1));
+  }
+
   get step() {
     return this.steps[this.at];
   }
 
-  /** Shows what the address bar says. A bad link stays there, so that it can be mended. */
-  async open() {
-    const { state, complaints } = readAddress(location.search);
-    try {
-      await this.#load(state, complaints.length > 0 ? "keep" : "replace");
-    } catch (error) {
-      if (!(error instanceof api.Refused)) return this.#fail(error, () => this.open());
-      complaints.push(error.message);
-      await this.go({ ...state, game: BLANK.game, at: null }, { history: "keep" });
-    }
-    if (complaints.length > 0) this.tell({ text: `This link has a mistake: ${complaints.join("; ")}.` });
+  get lastStep() {
+    return this.steps[this.steps.length - 1];
   }
 
-  /** @param {Partial<State>} change @param {Manner} manner */
-  async go(change, { history = "push", ifRefused = "That is not possible" } = {}) {
-    const state = { ...this.state, ...change };
-    try {
-      await this.#load(state, history);
-    } catch (error) {
-      if (error instanceof api.Refused) this.tell({ text: `${ifRefused}: ${error.message}.` });
-      else this.#fail(error, () => this.go(state, { history, ifRefused }));
-    }
+  /** Whatever is being waited for, or has failed. */
+  get attempts() {
+    return [this.actions.attempt ?? [], this.requests.attempts].flat();
+  }
+
+  /** @returns {Settings} */
+  get settings() {
+    const { rules, opponent, you } = this.store.state("settings") ?? { ...BLANK, rules: this.state.rules };
+    return { rules, opponent: opponent || USUAL_OPPONENT, you };
+  }
+
+  /** @param {Partial<Settings>} change */
+  prefer(change) {
+    this.store.keep("settings", { ...BLANK, ...this.settings, ...change });
+  }
+
+  /** Does something once all that was asked for before it is done. @param {() => unknown} task @param {Manner} manner */
+  act(task, { ifRefused = "That is not possible", isForAnyView, choice, isAutomatic } = {}) {
+    const { view } = this.state;
+    if (!isAutomatic) this.notice = "";
+    const guarded = async () => {
+      try {
+        if (isForAnyView || view === this.state.view) await task();
+      } catch (error) {
+        if (!(error instanceof api.Refused)) throw error;
+        this.notice = `${ifRefused}: ${error.message}.`;
+      }
+    };
+    return this.actions.add({ task: guarded, choice, isAutomatic });
+  }
+
+  /** Changes the state, as `plan` says when its turn comes. @param {() => Change | Promise<Change>} plan @param {Manner} manner */
+  go(plan, manner = {}) {
+    return this.act(async () => {
+      const change = await plan();
+      if (change) await this.show({ ...this.state, ...change }, manner.history);
+    }, manner);
   }
 
   /** @param {number} at */
   jump(at) {
-    return this.go({ at: Math.max(at, 0) }, { history: "replace" });
+    return this.go(() => ({ at }), { history: "replace" });
+  }
+
+  /** Leaves any side line. @param {number} at */
+  jumpInGame(at) {
+    const history = this.state.original ? "push" : "replace";
+    return this.go(() => ({ game: this.state.original || this.state.game, original: "", at }), { history });
   }
 
   /**
-   * Plays from a step. Any later moves are dropped, unless these are the same ones.
-   * @param {string[]} moves @param {{from?: number, change?: Partial<State>} & Manner} options
+   * The change that plays on from a step. Any later moves are dropped, except that analysis keeps its game.
+   * @param {string[]} moves @returns {Partial<State>}
    */
-  play(moves, { from = this.at, change = {}, ...manner } = {}) {
+  playing(moves, from = this.at) {
+    const { view, game, original, opponent } = this.state;
     const steps = moves.flatMap(halves);
-    const isReplay = steps.every((half, index) => this.steps[from + 1 + index]?.move === half);
-    if (isReplay && this.state.view === "analyse") return this.go({ at: from + steps.length, ...change }, manner);
-    const leavesGame = this.state.view === "analyse" && from < this.steps.length - 1;
-    const original = this.state.original || (leavesGame ? this.state.game : "");
-    return this.go({ game: writeGame(this.steps.slice(0, from + 1), steps), at: null, original, ...change }, manner);
+    const played = { game: writeGame(this.steps.slice(0, from + 1), steps), at: null };
+    if (view !== "analyse") return played;
+    if (steps.every((half, index) => this.steps[from + 1 + index]?.move === half)) return { at: from + steps.length };
+    // A game with known players does not grow here, as they never made these moves.
+    const leavesGame = from < this.steps.length - 1 || opponent !== "";
+    return { ...played, original: original || (leavesGame ? game : "") };
   }
 
-  /** Has the engine take its turn, if this position is still on show by then. @param {string} agent */
-  reply(agent) {
-    const [{ position }, { rules }] = [this.step, this.state];
-    // A move would clear the notice before it had been read.
-    if (this.busy || this.notice) return;
-    this.requests.run(`reply ${agent} ${rules} ${position}`, async (signal) => {
+  /** Has the engine take its turn, if this game is still on show by then. @param {(signal: AbortSignal) => Promise<string>} choose */
+  reply(choose) {
+    const key = () => `reply ${writeAddress({ ...this.state, hints: false })}`;
+    const asked = key();
+    this.requests.run(asked, async (signal) => {
       const pause = new Promise((resolve) => setTimeout(resolve, REPLY_PAUSE_MS));
-      const [move] = await Promise.all([api.move(position, rules, agent, signal), pause]);
-      if (!signal.aborted) await this.play([move], { history: "replace" });
+      const [move] = await Promise.all([choose(signal), pause]);
+      signal.throwIfAborted();
+      await this.go(() => key() === asked && this.playing([move]), { history: "replace", isAutomatic: true });
     });
   }
 
-  /** @param {string} position */
+  /** For views: undefined until it is known. */
   analysis(position = this.step.position) {
-    const { rules } = this.state;
-    return this.requests.answer(`analyze ${rules} ${position}`, (signal) => api.analyze(position, rules, signal));
+    return this.requests.answer(api.analysis(position, this.state.rules));
   }
 
-  review() {
-    const { game, rules } = this.state;
-    if (this.steps.length === 1) return [];
-    return this.requests.answer(`review ${rules} ${game}`, (signal) => api.review(game, rules, signal));
+  /** For views: the steps of best play from a position, or undefined until they are known. @param {string} position */
+  bestPlay(position) {
+    const line = this.analysis(position)?.line;
+    return line && this.requests.answer(api.timeline([position, "moves", ...line].join(" "), this.state.rules))?.steps;
   }
 
-  /** @param {Notice | null} notice */
+  /** For actions, which end here if they are abandoned. @template T @param {Question<T>} question */
+  fetch(question) {
+    return this.requests.fetch(question, this.actions.attempt?.signal);
+  }
+
+  /** For actions. @param {string} game @param {string} rules */
+  async timeline(game, rules) {
+    const timeline = await this.fetch(api.timeline(game, rules));
+    const spelt = { ...timeline, game: timeline.game === EMPTY_BOARD ? BLANK.game : timeline.game };
+    this.requests.remember(api.timeline(spelt.game, spelt.rules).key, timeline);
+    return spelt;
+  }
+
+  /** For actions: puts a state on show, in the address and in the store. @param {State} wanted @param {Manner["history"]} how */
+  async show(wanted, how = "push") {
+    const line = await this.timeline(wanted.game, wanted.rules);
+    const main = wanted.view === "analyse" && wanted.original ? await this.timeline(wanted.original, line.rules) : line;
+    const isSideLine = sharedSteps(line.steps, main.steps) < line.steps.length;
+    const { game, rules, steps } = isSideLine ? line : main;
+    const at = Math.min(wanted.at ?? Infinity, line.steps.length - 1);
+    this.steps = steps;
+    this.mainSteps = main.steps;
+    this.state = {
+      ...wanted,
+      rules,
+      game,
+      at: at < steps.length - 1 ? at : null,
+      opponent: wanted.opponent || (wanted.view === "play" ? USUAL_OPPONENT : ""),
+      original: isSideLine ? main.game : "",
+    };
+    this.#record(how);
+  }
+
+  /** @param {string} notice */
   tell(notice) {
     this.notice = notice;
     this.redraw();
   }
 
-  /** @param {unknown} error @param {() => void} retry */
-  #fail(error, retry) {
-    this.tell({ text: error instanceof Error ? error.message : String(error), retry });
-  }
-
-  /** @param {State} state @param {Manner["history"]} how */
-  async #load(state, how) {
-    const change = ++this.#changes;
-    let timeline = { game: this.state.game, rules: this.state.rules, steps: this.steps };
-    if (this.steps.length === 0 || state.game !== timeline.game || state.rules !== timeline.rules) {
-      this.busy = true;
-      this.redraw();
-      const [outcome] = await Promise.allSettled([api.timeline(state.game, state.rules)]);
-      if (change !== this.#changes) return;
-      this.busy = false;
-      if (outcome.status === "rejected") throw outcome.reason;
-      timeline = outcome.value;
+  /** @param {Manner["history"]} how */
+  #record(how) {
+    const { state, mainSteps } = this;
+    this.store.keep(state.view, state);
+    if (state.view === "play" || state.view === "analyse") {
+      this.store.keepGame({
+        state: { ...state, game: state.original || state.game, original: "", at: null },
+        summary: gameInWords(state, mainSteps),
+        isOver: mainSteps[mainSteps.length - 1].status !== "ongoing",
+      });
     }
-    this.busy = false;
-    this.steps = timeline.steps;
-    this.state = this.recent[state.view] = settled(state, timeline);
-    const address = writeAddress(this.state);
-    if (how === "push" && address !== location.search) history.pushState(null, "", address);
-    if (how === "replace") history.replaceState(null, "", address);
-    this.tell(null);
+    const address = writeAddress(state);
+    if (how === "push" && address !== location.search) history.pushState(++this.entry, "", address);
+    else if (how !== "keep") history.replaceState(this.entry, "", address);
   }
-}
-
-/** The one spelling of a state. @param {State} state @param {api.Timeline} timeline @returns {State} */
-function settled(state, { game, rules, steps }) {
-  return {
-    ...state,
-    rules,
-    game: game === "..../..../..../...." ? BLANK.game : game,
-    at: state.at !== null && state.at < steps.length - 1 ? state.at : null,
-    opponent: state.opponent || (state.view === "play" ? USUAL_OPPONENT : ""),
-    original: state.view === "analyse" && state.original !== game ? state.original : "",
-  };
 }

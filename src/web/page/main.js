@@ -2,10 +2,13 @@
 
 import { App } from "./app.js";
 import { draw, h } from "./dom.js";
-import { followTurn } from "./parts/grid.js";
+import { news } from "./link.js";
+import { openAddress } from "./navigation.js";
+import { focusTurn, followTurn } from "./parts/grid.js";
 import { header } from "./parts/header.js";
 import { revealCurrentMove } from "./parts/move-list.js";
 import { notice } from "./parts/notice.js";
+import { ignoreSlips } from "./slips.js";
 import { VIEWS } from "./state.js";
 import { analyseView } from "./views/analyse.js";
 import { playView } from "./views/play.js";
@@ -17,18 +20,39 @@ const SCREENS = { play: playView, analyse: analyseView, puzzle: puzzleView, setu
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 const app = new App(redraw);
+let viewOnShow = "";
 
 function redraw() {
   const view = /** @type {keyof VIEWS} */ (app.state.view);
-  const screen = app.steps.length > 0 ? SCREENS[view](app) : [];
+  const focused = document.activeElement;
+  const screen = app.steps.length > 0 ? h("div.screen", { key: view }, SCREENS[view](app)) : loading();
   app.requests.sweep();
   document.title = `${VIEWS[view]} · Quartobase`;
-  draw(root, [header(app), h("main", { class: `${view}-view`, "aria-busy": app.busy }, notice(app), screen)]);
+  draw(root, [header(app), h("main", { class: `${view}-view`, "aria-busy": app.actions.isBusy }, notice(app), screen)]);
+  if (view !== viewOnShow) scrollTo(0, 0);
+  viewOnShow = view;
+  if (focused && !focused.isConnected) recoverFocus();
   followTurn();
   revealCurrentMove();
 }
 
-addEventListener("popstate", () => app.open());
+function loading() {
+  return app.attempts.some(({ isSlow }) => isSlow) && h("p.note.loading", {}, news.text || "Waiting for the engine…");
+}
+
+/** The control that had the focus has gone, so it passes to the likeliest next one. */
+function recoverFocus() {
+  if (focusTurn()) return;
+  const candidates = [".actions .primary", ".actions button", "nav [aria-current]"].map((where) =>
+    root.querySelector(where),
+  );
+  /** @type {HTMLElement} */ (candidates.find(Boolean)).focus({ preventScroll: true });
+}
+
+ignoreSlips();
+news.addEventListener("change", redraw);
+addEventListener("popstate", () => openAddress(app));
+addEventListener("storage", redraw);
 
 addEventListener("keydown", (event) => {
   const label = { ArrowLeft: "Undo", ArrowRight: "Redo" }[event.key];
@@ -37,4 +61,4 @@ addEventListener("keydown", (event) => {
   /** @type {HTMLElement | null} */ (root.querySelector(`button[aria-label="${label}"]`))?.click();
 });
 
-await app.open();
+await openAddress(app);

@@ -1,9 +1,10 @@
-// Reads and writes the server's standard spelling. What is legal is the server's business.
+// Reads and writes the engine's standard spelling. What is legal is the engine's business.
 
 /** @import {Step} from "./api.js" */
 /** @typedef {{cells: (string | null)[], hand: string | null}} Layout */
 /** @typedef {{move: string, player: number, from: number, to: number}} Turn `from` and `to` index the steps. */
 
+export const EMPTY_BOARD = "..../..../..../....";
 export const PIECES = [..."0123456789abcdef"];
 export const SQUARES = [..."1234"].flatMap((row) => [..."abcd"].map((column) => column + row));
 
@@ -17,6 +18,16 @@ export function readPosition(position) {
 export function writePosition({ cells, hand }) {
   const text = cells.map((cell, index) => (index > 0 && index % 4 === 0 ? "/" : "") + (cell ?? ".")).join("");
   return hand ? `${text}:${hand}` : text;
+}
+
+/** The pieces that are neither on the board nor in hand. @param {string} position */
+export function piecesLeft(position) {
+  return PIECES.filter((piece) => !position.includes(piece));
+}
+
+/** @param {string} game */
+export function hasMoves(game) {
+  return game.startsWith(":") || game.includes(" moves ");
 }
 
 /** @param {string} move */
@@ -50,6 +61,12 @@ export function turns(steps) {
     else all.push({ move: move ?? "", player, from, to: from + 1 });
   });
   return all;
+}
+
+/** How many steps two games have in common. @param {Step[]} one @param {Step[]} other */
+export function sharedSteps(one, other) {
+  const index = one.findIndex(({ position }, index) => position !== other[index]?.position);
+  return index < 0 ? one.length : index;
 }
 
 /** @param {string} value */

@@ -1,11 +1,15 @@
-// Views say what they need from the server each time they are drawn. Whatever stops being needed is abandoned.
+// Views say what they need from the engine each time they are drawn. Whatever stops being needed is abandoned.
 
-const REMEMBERED_ANSWERS = 300;
+import { Attempt } from "./attempt.js";
+
+const REMEMBERED_ANSWERS = 500;
+
+/** @template T @typedef {{key: string, ask: (signal?: AbortSignal) => Promise<T>}} Question */
 
 export class Requests {
   /** @type {Map<string, unknown>} */
   #answers = new Map();
-  /** Under way, or failed. @type {Map<string, {controller: AbortController, failure?: Error}>} */
+  /** Under way, or failed. @type {Map<string, Attempt>} */
   #open = new Map();
   /** @type {Set<string>} */
   #needed = new Set();
@@ -16,34 +20,41 @@ export class Requests {
     this.#redraw = redraw;
   }
 
-  /**
-   * The answer if it is known; otherwise the page is drawn again once it is.
-   * @template T @param {string} key @param {(signal: AbortSignal) => Promise<T>} ask
-   */
-  answer(key, ask) {
-    if (!this.#answers.has(key)) {
-      this.run(key, async (signal) => {
-        this.#answers.set(key, await ask(signal));
-        if (this.#answers.size > REMEMBERED_ANSWERS) this.#answers.delete([...this.#answers.keys()][0]);
-      });
-    }
-    return /** @type {T | undefined} */ (this.#answers.get(key));
+  get attempts() {
+    return [...this.#open.values()];
   }
 
-  /** Starts a task, unless it has been started. @param {string} key @param {(signal: AbortSignal) => Promise<void>} task */
+  /** The answer if it is known; otherwise the page is drawn again once it is. @template T @param {Question<T>} question */
+  answer(question) {
+    if (!this.#answers.has(question.key)) this.run(question.key, (signal) => this.fetch(question, signal));
+    return /** @type {T | undefined} */ (this.#answers.get(question.key));
+  }
+
+  /** The answer, for those who can wait. @template T @param {Question<T>} question @param {AbortSignal} [signal] */
+  async fetch({ key, ask }, signal) {
+    const answer = /** @type {T} */ (this.#answers.get(key) ?? (await ask(signal)));
+    this.remember(key, answer);
+    signal?.throwIfAborted();
+    return answer;
+  }
+
+  /** @param {string} key @param {unknown} answer */
+  remember(key, answer) {
+    this.#answers.set(key, answer);
+    if (this.#answers.size > REMEMBERED_ANSWERS) this.#answers.delete([...this.#answers.keys()][0]);
+  }
+
+  /** Starts a task, unless it has been started. @param {string} key @param {(signal: AbortSignal) => unknown} task */
   run(key, task) {
     this.#needed.add(key);
     if (this.#open.has(key)) return;
-    /** @type {{controller: AbortController, failure?: Error}} */
-    const entry = { controller: new AbortController() };
-    this.#open.set(key, entry);
-    task(entry.controller.signal)
-      .catch((failure) => (entry.failure = failure))
-      .then(() => {
-        if (entry.controller.signal.aborted) return;
-        if (!entry.failure) this.#open.delete(key);
-        this.#redraw();
-      });
+    const attempt = new Attempt(this.#redraw);
+    this.#open.set(key, attempt);
+    void attempt.run(task).then(() => {
+      if (attempt.signal.aborted) return;
+      if (!attempt.failure) this.#open.delete(key);
+      this.#redraw();
+    });
   }
 
   /** Abandons what nobody has asked for since the last call. */
@@ -52,18 +63,14 @@ export class Requests {
     this.#needed.clear();
   }
 
-  get failure() {
-    return [...this.#open.values()].find((entry) => entry.failure)?.failure;
-  }
-
+  /** Forgets what has failed or stalled, so that the next drawing asks for it again. */
   retry() {
-    for (const [key, entry] of this.#open) if (entry.failure) this.#abandon(key);
-    this.#redraw();
+    for (const [key, { failure, isStalled }] of this.#open) if (failure || isStalled) this.#abandon(key);
   }
 
   /** @param {string} key */
   #abandon(key) {
-    this.#open.get(key)?.controller.abort();
+    this.#open.get(key)?.abandon();
     this.#open.delete(key);
   }
 }

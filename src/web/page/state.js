@@ -1,18 +1,25 @@
-// All that the page shows, and its spelling as an address. People keep links, so these names never change.
+// All that one screen shows, and its spelling as an address. People keep links, so these names never change.
+
+import { hasMoves } from "./notation.js";
 
 /**
  * @typedef {object} State
  * @property {string} view
- * @property {string} rules Empty until the server has named its default.
+ * @property {string} rules Empty until the engine has named its default.
  * @property {string} game A position or a game.
  * @property {number | null} at The placements and gifts that are on show; null for all of them.
  * @property {string} opponent An agent or `friend`; empty where the players are unknown.
  * @property {number} you Which player faces the engine. Player 1 acts first.
  * @property {boolean} hints
  * @property {string} original While another line is being tried, the game that it left.
+ * @property {boolean} answer Whether the puzzle has been given up.
  */
 
 export const VIEWS = { play: "Play", analyse: "Analyse", puzzle: "Puzzles", setup: "Set up", rules: "Rules" };
+
+export const RULES = { classic: "Classic", squares: "Squares" };
+
+export const USUAL_OPPONENT = "level:2";
 
 export const OPPONENTS = {
   "level:1": "Level 1: beginner",
@@ -34,6 +41,7 @@ export const BLANK = {
   you: 1,
   hints: false,
   original: "",
+  answer: false,
 };
 
 /** A parameter that makes no sense gets its default and a complaint. @param {string} search */
@@ -52,13 +60,14 @@ export function readAddress(search) {
   /** @type {State} */
   const state = {
     view: oneOf("view", Object.keys(VIEWS)) ?? BLANK.view,
-    rules: oneOf("rules", ["classic", "squares"]) ?? "",
+    rules: oneOf("rules", Object.keys(RULES)) ?? "",
     game: query.get("game") || BLANK.game,
     at: at === null ? null : Number(at),
     opponent: oneOf("opponent", Object.keys(OPPONENTS)) ?? "",
     you: Number(oneOf("you", ["1", "2"]) ?? BLANK.you),
     hints: oneOf("hints", ["0", "1"]) === "1",
     original: query.get("original") ?? "",
+    answer: oneOf("answer", ["0", "1"]) === "1",
   };
   return { state, complaints };
 }
@@ -72,4 +81,16 @@ export function writeAddress(state) {
   }
   // Both are safe in a query, and a game is easier to read with them.
   return `?${String(query).replaceAll("%3A", ":").replaceAll("%2F", "/")}`;
+}
+
+/** Whether a game is an earlier one, by the same players, with or without more moves. @param {State} later @param {State} earlier */
+export function continues(later, earlier) {
+  const sides = (/** @type {State} */ { opponent, you }) => (opponent && opponent !== "friend" ? you : opponent);
+  const isSameContest = later.rules === earlier.rules && sides(later) === sides(earlier);
+  const [long, short] = [later.game, earlier.game];
+  const isLonger =
+    short === BLANK.game
+      ? long.startsWith(":")
+      : long.startsWith(short) && /^[ :]/.test(long.slice(short.length)) && hasMoves(long);
+  return later.view === earlier.view && isSameContest && (long === short || isLonger);
 }

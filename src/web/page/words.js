@@ -1,7 +1,8 @@
 // Pieces, values and players, as a player would say them.
 
-import { readMove, readValue } from "./notation.js";
-/** @import {Quarto} from "./api.js" */
+import { readMove, readValue, turns } from "./notation.js";
+import { OPPONENTS, RULES } from "./state.js";
+/** @import {Quarto, Step} from "./api.js" */
 /** @import {State} from "./state.js" */
 
 export const ATTRIBUTES = [
@@ -38,6 +39,18 @@ export function valueInWords(value) {
   return outcome === "draw" ? "draws" : `${outcome === "win" ? "wins" : "loses"} in ${placementsInWords(placements)}`;
 }
 
+/** "row 4", or "the a1–b2 block". @param {string[]} squares In ascending order. */
+export function lineInWords([first, second, , last]) {
+  if (first[1] === last[1]) return `row ${first[1]}`;
+  if (first[0] === last[0]) return `column ${first[0]}`;
+  return `the ${first}–${last} ${first[1] === second[1] ? "block" : "diagonal"}`;
+}
+
+/** @param {string} words */
+export function sentence(words) {
+  return `${words[0].toUpperCase()}${words.slice(1)}.`;
+}
+
 /** @param {Quarto[]} quartos */
 export function quartosInWords(quartos) {
   const list = new Intl.ListFormat("en-GB");
@@ -54,6 +67,21 @@ export function playerName({ opponent, you }, player) {
 export function wins(state, player) {
   const name = playerName(state, player);
   return name === "You" ? "You win" : `${name} wins`;
+}
+
+/** How a game stands, to tell it from others in a list. @param {State} state @param {Step[]} steps */
+export function gameInWords(state, steps) {
+  const [{ status, player }, count] = [steps[steps.length - 1], turns(steps).length];
+  const result = { ongoing: "Unfinished", drawn: "A draw", won: wins(state, player) }[status];
+  const opponent = OPPONENTS[/** @type {keyof OPPONENTS} */ (state.opponent)]?.split(":")[0];
+  const length = count === 1 ? "1 move" : `${count} moves`;
+  const parts = [count === 0 ? "A position" : `${result}, ${length}`, opponent, rulesInWords(state.rules)];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {string} rules */
+export function rulesInWords(rules) {
+  return `${RULES[/** @type {keyof RULES} */ (rules)]} rules`;
 }
 
 /** The result of best play. @param {State} state @param {number} player @param {string} value For `player`. */

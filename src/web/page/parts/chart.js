@@ -11,14 +11,14 @@ const MIDDLE = HEIGHT / 2;
 
 /** @param {App} app @param {ReviewedMove[]} review */
 export function chart(app, review) {
-  const all = turns(app.steps);
+  const all = turns(app.mainSteps);
   const spacing = (WIDTH - 2 * MARGIN) / all.length;
   const points = [
     { player: 1, value: review[0].best_value, blunder: false, to: 0 },
     ...all.map(({ player, to }, index) => ({ player, to, ...review[index] })),
   ].map((point, index) => ({ ...point, x: MARGIN + index * spacing, y: height(point.player, point.value) }));
   const line = points.map(({ x, y }) => `${x} ${y}`).join(" L");
-  const current = points.find(({ to }) => to >= app.at) ?? points[0];
+  const current = points.find(({ to }) => to >= app.atInGame) ?? points[0];
   const changes = points.flatMap(({ player, value, blunder }, index) =>
     blunder || index === 0 ? `${index ? `after move ${index}` : "at first"}: ${verdict(app.state, player, value)}` : [],
   );
@@ -38,7 +38,7 @@ export function chart(app, review) {
     points.map(({ x, y, blunder, to, player, value }) =>
       h(
         "g",
-        { onclick: () => void app.jump(to) },
+        { onclick: () => void app.jumpInGame(to) },
         h("title", {}, verdict(app.state, player, value)),
         h("rect", { x: x - spacing / 2, width: spacing, height: HEIGHT }),
         h("circle", { cx: x, cy: y, r: blunder ? 4.5 : 2.2, class: blunder && "blunder" }),

@@ -18,7 +18,7 @@ export function control(selector, action, props, ...contents) {
   return h(selector, { type: "button", "aria-disabled": !action, onclick, ...props }, ...contents);
 }
 
-/** @param {string} label @param {(() => unknown) | false | undefined} action @param {boolean} isPrimary */
+/** @param {string} label @param {(() => unknown) | false | null | undefined} action @param {boolean} isPrimary */
 export function button(label, action, isPrimary = false) {
   return control("button.button", action, { class: isPrimary && "primary" }, label);
 }
@@ -26,6 +26,11 @@ export function button(label, action, isPrimary = false) {
 /** @param {...Child} buttons */
 export function row(...buttons) {
   return h("div.row", {}, buttons);
+}
+
+/** The buttons that lie nearest the table. @param {...Child} buttons */
+export function actions(...buttons) {
+  return h("div.row.actions", {}, buttons);
 }
 
 /**

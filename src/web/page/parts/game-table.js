@@ -1,40 +1,65 @@
 // The table during a game: it says whose turn it is, and turns a choice of square or piece into a move.
 
-import { placedSquares, readPosition } from "../notation.js";
-import { pieceInWords, playerName, quartosInWords, wins } from "../words.js";
+import { whyImpossible } from "../explain.js";
+import { SQUARES, piecesLeft, placedSquares, readPosition } from "../notation.js";
+import { pieceInWords, playerName, quartosInWords, sentence, wins } from "../words.js";
 import { table } from "./table.js";
-/** @import {App} from "../app.js" */
-/** @import {Table} from "./table.js" */
+/** @import {App, Manner} from "../app.js" */
+/** @import {Banner, Table} from "./table.js" */
 
-/** @param {App} app @param {{canMove: boolean, showsHints: boolean, banner?: Table["banner"]}} options */
-export function gameTable(app, { canMove, showsHints, banner }) {
-  const { step } = app;
-  const { hand } = readPosition(step.position);
-  const isOpen = canMove && step.status === "ongoing";
-  const play = (/** @type {string} */ move) => () => app.busy || app.play([move]);
-  const lastSquare = placedSquares(app.steps.slice(0, app.at + 1)).at(-1);
-  return table({
-    step,
-    banner: banner ?? turnBanner(app, isOpen, lastSquare),
-    lastSquare,
-    hints: showsHints ? (isOpen && app.analysis()?.moves) || [] : undefined,
-    onSquare: (square, piece) => isOpen && hand !== null && !piece && play(square),
-    onPiece: (piece) => isOpen && hand === null && play(`:${piece}`),
+/**
+ * @param {App} app
+ * @param {{canMove: () => boolean, showsHints: boolean, history?: Manner["history"]} & Partial<Table>} options
+ */
+export function gameTable(app, { canMove, showsHints, history, ...looks }) {
+  const isMovable = () => app.step.status === "ongoing" && canMove();
+  const isOpen = (/** @type {string} */ choice) => isOnOffer(app.step.position, choice) && isMovable();
+  const pick = (/** @type {string} */ choice) => {
+    // A choice may follow one of the player's own that is still on its way, but not a reply that is yet to be seen.
+    const follows = app.actions.isBusy && app.actions.queue.every(({ isAutomatic }) => !isAutomatic);
+    if (!isOpen(choice) && !follows) return;
+    const move = SQUARES.includes(choice) ? choice : `:${choice}`;
+    void app.go(() => isOpen(choice) && app.playing([move]), { choice, history });
+  };
+  return table(app, {
+    banner: turnBanner(app, isMovable()),
+    lastSquare: lastSquare(app),
+    hints: showsHints ? (isMovable() && app.analysis()?.moves) || [] : undefined,
+    isOpen,
+    pick,
+    ...looks,
   });
 }
 
-/** @param {App} app @param {boolean} isOpen @param {string | undefined} lastSquare */
-function turnBanner({ state, step }, isOpen, lastSquare) {
+/** @param {App} app @param {boolean} isMovable @returns {Banner} */
+export function turnBanner(app, isMovable) {
+  const { state, step } = app;
   if (step.status === "drawn") return { title: "A draw", detail: "The board is full, with no Quarto.", tone: "over" };
   if (step.status === "won") {
-    return { title: `Quarto! ${wins(state, step.player)}`, detail: `${quartosInWords(step.quartos)}.`, tone: "over" };
+    const fault = whyImpossible(step);
+    if (fault) return { title: "No game ends like this", detail: sentence(fault), tone: "wrong" };
+    // A position alone does not say who placed last.
+    const title = app.at > 0 ? `Quarto! ${wins(state, step.player)}` : "Quarto!";
+    return { title, detail: `${quartosInWords(step.quartos)}.`, tone: "over" };
   }
   const { hand } = readPosition(step.position);
   const [name, other] = [playerName(state, step.player), playerName(state, 3 - step.player)];
   const title = `${name === "You" ? "Your turn" : name} to ${hand ? "place" : "give"}`;
   const receiver = { You: "you", Engine: "the engine" }[other] ?? other;
+  const last = lastSquare(app);
   const detail = hand
-    ? `The piece is ${pieceInWords(hand).replaceAll(" ", ", ")}.${lastSquare ? ` Last\u00a0move:\u00a0${lastSquare}.` : ""}`
-    : `${isOpen ? "Choose" : "It chooses"} a piece for ${receiver} to place.`;
-  return { title, detail, tone: isOpen ? "ready" : "" };
+    ? `The piece is ${pieceInWords(hand).replaceAll(" ", ", ")}.${last ? ` Last\u00a0move:\u00a0${last}.` : ""}`
+    : `${isMovable ? "Choose" : "It chooses"} a piece for ${receiver} to place.`;
+  return { title, detail, tone: isMovable ? "ready" : "" };
+}
+
+/** @param {App} app */
+function lastSquare({ steps, at }) {
+  return placedSquares(steps.slice(0, at + 1)).at(-1);
+}
+
+/** @param {string} position @param {string} choice */
+function isOnOffer(position, choice) {
+  const { cells, hand } = readPosition(position);
+  return hand ? cells[SQUARES.indexOf(choice)] === null : piecesLeft(position).includes(choice);
 }

@@ -18,10 +18,14 @@ export function grid(name, label, isActive, buttons) {
 /** After a move by keyboard, takes the focus from the board to the tray or back, once that is where play goes on. */
 export function followTurn() {
   if (!playedIn?.contains(document.activeElement)) playedIn = null;
+  if (playedIn && !playedIn.classList.contains("active") && focusTurn()) playedIn = null;
+}
+
+/** Takes the focus to where play goes on, and says whether there is such a place. */
+export function focusTurn() {
   const next = document.querySelector(".grid.active button[aria-disabled=false]");
-  if (!playedIn || playedIn.classList.contains("active") || !(next instanceof HTMLElement)) return;
-  playedIn = null;
-  focus(next);
+  if (next instanceof HTMLElement) focus(next);
+  return next !== null;
 }
 
 /** @param {HTMLElement} button */
@@ -30,7 +34,7 @@ function focus(button) {
   const buttons = [...parent.querySelectorAll("button")];
   for (const other of buttons) other.tabIndex = other === button ? 0 : -1;
   stops[parent.dataset.name ?? ""] = buttons.findIndex((other) => other === button);
-  button.focus();
+  button.focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
@@ -40,7 +44,7 @@ function onkeydown(event) {
   if (event.key === "Enter" || event.key === " ") playedIn = parent;
   const buttons = [...parent.querySelectorAll("button")];
   const here = buttons.findIndex((button) => button === event.target);
-  // The tray has four columns on a wide screen and eight on a narrow one.
+  // The tray has four columns or eight, as its room allows.
   const columns = getComputedStyle(parent).gridTemplateColumns.split(" ").length;
   const there = {
     ArrowLeft: here - 1,

@@ -1,34 +1,30 @@
 // The moves so far, with undo, redo and jump.
 
 import { classes, h } from "../dom.js";
-import { readMove, turns } from "../notation.js";
+import { sharedSteps, turns } from "../notation.js";
 import { moveInWords, playerName, valueInWords } from "../words.js";
 import { control } from "./controls.js";
-import { picture } from "./piece.js";
+import { moveLabel } from "./line.js";
 /** @import {ReviewedMove} from "../api.js" */
 /** @import {App} from "../app.js" */
-
-/** A move as its square and a picture of its gift. @param {string} move */
-export function moveLabel(move) {
-  const { square, gift } = readMove(move);
-  return [square ? h("b", {}, square) : h("small", {}, "give"), gift && h("span.small-piece", {}, picture(gift))];
-}
 
 /**
  * @param {App} app
  * @param {{stopsAt?: (step: number) => boolean, review?: ReviewedMove[]}} options Undo and redo pass other steps.
  */
 export function moveList(app, { stopsAt = () => true, review } = {}) {
+  const shared = sharedSteps(app.steps, app.mainSteps);
   const entries = turns(app.steps).map(({ move, player, from, to }, index) => {
-    const judged = review?.[index];
+    const isAside = to >= shared;
+    const judged = isAside ? undefined : review?.[index];
     const judgement = judged && `${valueInWords(judged.value)}${judged.blunder ? ", a blunder" : ""}`;
-    const words = [`Move ${index + 1}`, playerName(app.state, player), moveInWords(move), judgement];
-    const label = words.filter(Boolean).join(", ");
+    const mover = isAside ? "side line" : playerName(app.state, player);
+    const label = [`Move ${index + 1}`, mover, moveInWords(move), judgement].filter(Boolean).join(", ");
     const props = {
       "aria-label": label,
       "aria-current": from < app.at && app.at <= to ? "step" : null,
       title: label,
-      class: classes({ undone: from >= app.at }),
+      class: classes({ undone: from >= app.at, aside: isAside }),
     };
     const contents = [h("i", {}, String(index + 1)), ...moveLabel(move), judged?.blunder && h("em", {}, "??")];
     return h(
@@ -39,11 +35,12 @@ export function moveList(app, { stopsAt = () => true, review } = {}) {
   });
   const names = [1, 2].map((player) => h("span", {}, playerName(app.state, player)));
   return h(
-    "section.card.history",
+    "section.history",
     { "aria-label": "Moves" },
-    h("h2", {}, "Moves"),
+    h("h2.unseen", {}, "Moves"),
     stepper(app, stopsAt),
-    entries.length > 0 && [h("div.players", { "aria-hidden": true }, names), h("ol.moves", {}, entries)],
+    h("div.players", { "aria-hidden": true }, names),
+    entries.length > 0 ? h("ol.moves", {}, entries) : h("p.note", {}, "No moves yet."),
   );
 }
 
@@ -61,23 +58,22 @@ export function revealCurrentMove() {
 
 /** @param {App} app @param {(step: number) => boolean} stopsAt */
 function stepper(app, stopsAt) {
-  const last = app.steps.length - 1;
-  const stops = [...app.steps.keys()].filter((step) => step === last || stopsAt(step));
-  /** @type {[string, number | undefined, string][]} */
+  const stops = () => [...app.steps.keys()].filter((step) => step === app.steps.length - 1 || stopsAt(step));
+  /** @type {[string, () => number | undefined, string][]} */
   const buttons = [
-    ["First position", 0, "M6 5v14M18 5l-8 7 8 7"],
-    ["Undo", stops.findLast((step) => step < app.at), "M15 5l-8 7 8 7"],
-    ["Redo", stops.find((step) => step > app.at), "M9 5l8 7-8 7"],
-    ["Last position", last, "M18 5v14M6 5l8 7-8 7"],
+    ["First position", () => 0, "M6 5v14M18 5l-8 7 8 7"],
+    ["Undo", () => stops().findLast((step) => step < app.at), "M15 5l-8 7 8 7"],
+    ["Redo", () => stops().find((step) => step > app.at), "M9 5l8 7-8 7"],
+    ["Last position", () => app.steps.length - 1, "M18 5v14M6 5l8 7-8 7"],
   ];
   return h(
     "div.stepper",
     {},
-    buttons.map(([label, step, d]) =>
+    buttons.map(([label, target, d]) =>
       control(
         "button.button",
-        step !== undefined && step !== app.at && (() => app.jump(step)),
-        { "aria-label": label, title: label },
+        () => app.go(() => ({ at: target() ?? app.at }), { history: "replace" }),
+        { "aria-label": label, title: label, "aria-disabled": (target() ?? app.at) === app.at },
         h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d })),
         (label === "Undo" || label === "Redo") && label,
       ),

@@ -6,21 +6,42 @@ import { button } from "./controls.js";
 
 /** @param {App} app */
 export function notice(app) {
-  const { failure } = app.requests;
-  const shown = app.notice ?? (failure && { text: failure.message, retry: () => {} });
+  return h("div.notices", { role: "alert" }, refusal(app), trouble(app));
+}
+
+/** @param {App} app */
+function refusal(app) {
+  return (
+    app.notice &&
+    h(
+      "div.notice",
+      {},
+      h("p", {}, app.notice),
+      button("Dismiss", () => app.tell("")),
+    )
+  );
+}
+
+/** @param {App} app */
+function trouble(app) {
+  const { actions, requests, attempts } = app;
+  const attempt = attempts.find(({ failure }) => failure) ?? attempts.find(({ isStalled }) => isStalled);
+  if (!attempt) return null;
   const retry = () => {
-    shown?.retry?.();
-    app.requests.retry();
+    requests.retry();
+    actions.retry();
+    app.redraw();
   };
+  const cancel = () => {
+    actions.drop();
+    app.redraw();
+  };
+  const canCancel = app.steps.length > 0 && actions.attempt?.isStalled && !actions.queue[0].isAutomatic;
   return h(
-    "div.notices",
-    { role: "alert" },
-    shown &&
-      h(
-        "div.notice",
-        {},
-        h("p", {}, shown.text, shown.retry && " Your game is kept, here and in the address bar."),
-        shown.retry ? button("Try again", retry) : button("Dismiss", () => app.tell(null)),
-      ),
+    "div.notice",
+    { class: !attempt.failure && "slow" },
+    h("p", {}, attempt.failure?.message ?? "The engine is taking a long time.", " Your game is kept."),
+    button("Try again", retry),
+    canCancel && button("Cancel", cancel),
   );
 }

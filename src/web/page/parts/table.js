@@ -1,31 +1,35 @@
 // The playing surface: the board, the piece in hand and the tray.
 
 import { classes, h } from "../dom.js";
-import { PIECES, SQUARES, readPosition, readValue } from "../notation.js";
-import { pieceInWords, valueInWords } from "../words.js";
+import { news } from "../link.js";
+import { PIECES, SQUARES, piecesLeft, readPosition, readValue } from "../notation.js";
+import { pieceInWords, rulesInWords, valueInWords } from "../words.js";
 import { control } from "./controls.js";
 import { grid } from "./grid.js";
 import { picture } from "./piece.js";
-/** @import {Step, ValuedMove} from "../api.js" */
+/** @import {ValuedMove} from "../api.js" */
+/** @import {App} from "../app.js" */
+/** @import {Child, Props, Tag} from "../dom.js" */
 
+/** @typedef {{title: string, detail?: string, tone?: string}} Banner Who is to do what. */
 /**
- * @typedef {object} Table
- * @property {Step} step
- * @property {{title: string, detail?: string, tone?: string}} banner Who is to do what.
+ * @typedef {object} Table A choice is a square, a piece of the tray, or `hand`.
+ * @property {Banner} banner
+ * @property {string | false} [tag] What this position is, if not simply the game's latest.
  * @property {string | null} [lastSquare]
+ * @property {string[]} [dangers] The squares on which a wrong move is punished.
  * @property {ValuedMove[]} [hints] Best first. Even an empty list keeps room for them, so that nothing jumps.
- * @property {string | null} [held] The piece that the editor has picked up.
- * @property {(square: string, piece: string | null) => (() => unknown) | false} onSquare The action, if any.
- * @property {(piece: string) => (() => unknown) | false} onPiece
- * @property {() => unknown} [onHand]
+ * @property {string | null} [held] In the editor, the piece that has been picked up.
+ * @property {(choice: string) => boolean} isOpen
+ * @property {(choice: string) => unknown} pick Also for a choice that is not open, as it may be by its turn.
  */
 
-/** @param {Table} table */
-export function table(table) {
-  const { cells, hand } = readPosition(table.step.position);
-  const squares = SQUARES.map((square, index) => squareButton(table, square, cells[index]));
-  const slots = PIECES.map((piece) => trayButton(table, piece, piece !== hand && !cells.includes(piece)));
-  const isActive = (/** @type {typeof squares} */ buttons) => buttons.some((button) => button.props.onclick);
+/** @param {App} app @param {Table} table */
+export function table(app, table) {
+  const { cells, hand } = readPosition(app.step.position);
+  const left = piecesLeft(app.step.position);
+  const squares = SQUARES.map((square, index) => squareButton(app, table, square, cells[index]));
+  const slots = PIECES.map((piece) => trayButton(app, table, piece, left.includes(piece)));
   const labels = (/** @type {string} */ name, /** @type {string} */ text) =>
     h(
       `div.${name}`,
@@ -35,58 +39,92 @@ export function table(table) {
   return h(
     "section.table",
     { "aria-label": "Table", class: table.hints && "hinted" },
-    banner(table, hand),
+    banner(app, table, hand),
     h(
       "div.frame",
       {},
       labels("files", "abcd"),
       labels("ranks", "1234"),
-      grid("board", "Board", isActive(squares), squares),
+      grid("board", "Board", SQUARES.some(table.isOpen), squares),
     ),
-    grid("tray", "Pieces to give", isActive(slots), slots),
+    h("div.rack", {}, grid("tray", "Pieces to give", PIECES.some(table.isOpen), slots)),
+    footnote(app, table),
   );
 }
 
-/** @param {Table} table @param {string | null} hand */
-function banner({ banner: { title, detail, tone }, onHand }, hand) {
+/** @param {App} app @param {Table} table @param {string | null} hand */
+function banner(app, table, hand) {
+  const { title, detail, tone } = table.banner;
   const label = { "aria-label": `In hand: ${hand ? pieceInWords(hand) : "nothing"}` };
   const contents = hand ? picture(hand) : h("span", {}, "in hand");
   return h(
     "div.banner",
     { class: tone },
-    onHand
-      ? control("button.hand", onHand, label, contents)
-      : (hand || tone !== "over") && h("div.hand", { role: "img", ...label }, hand && contents),
+    table.held !== undefined
+      ? choiceButton(app, table, "hand", "hand", { ...label, class: hand && hand === table.held && "held" }, contents)
+      : (hand || app.step.status === "ongoing") && h("div.hand", { role: "img", ...label }, hand && contents),
     h("div", { role: "status" }, h("strong", {}, title), " ", h("span", {}, detail)),
   );
 }
 
-/** @param {Table} table @param {string} square @param {string | null} piece */
-function squareButton({ step, lastSquare, hints, onSquare }, square, piece) {
-  const hint = hintFor(hints, square);
-  const marks = { last: square === lastSquare, winning: step.quartos.some(({ squares }) => squares.includes(square)) };
-  const words = [square, piece ? pieceInWords(piece) : "empty", hint?.words];
-  const label = [...words, marks.last && "last move", marks.winning && "in the winning line"]
-    .filter(Boolean)
-    .join(", ");
-  const props = { "aria-label": label, title: hint?.words, class: classes(marks) };
-  const hand = readPosition(step.position).hand;
-  const action = onSquare(square, piece);
-  const preview = action && !piece && hand && !hint && h("span.preview", {}, picture(hand));
-  return control("button.square", action, props, piece && picture(piece), preview, hint?.badge);
+/** One line that is always there, so that nothing moves when it has more to say. @param {App} app @param {Table} table */
+function footnote({ state, settings, attempts }, { tag }) {
+  const isWaiting = attempts.some(({ isSlow }) => isSlow);
+  const next = settings.rules === state.rules ? "" : `${rulesInWords(settings.rules)} apply to a new game`;
+  const remark = isWaiting ? news.text || "Waiting for the engine…" : next || news.text;
+  return h(
+    "div.footnote",
+    {},
+    tag && h("mark", {}, tag),
+    h("span", {}, rulesInWords(state.rules)),
+    h("span.remark", { class: isWaiting && "waits", title: remark || null }, remark),
+  );
 }
 
-/** @param {Table} table @param {string} piece @param {boolean} isLeft */
-function trayButton({ hints, held, onPiece }, piece, isLeft) {
-  const hint = hintFor(hints, piece);
+/** @param {App} app @param {Table} table @param {string} square @param {string | null} piece */
+function squareButton(app, table, square, piece) {
+  const hint = hintFor(table.hints, square);
+  const marks = {
+    last: square === table.lastSquare,
+    winning: app.step.quartos.some(({ squares }) => squares.includes(square)),
+    danger: table.dangers?.includes(square),
+    held: piece && piece === table.held,
+  };
+  const words = [
+    marks.last && "last move",
+    marks.winning && "in the winning line",
+    marks.danger && "the refutation",
+    marks.held && "picked up",
+  ];
+  const label = [square, piece ? pieceInWords(piece) : "empty", hint?.words, ...words].filter(Boolean).join(", ");
+  const props = { "aria-label": label, title: hint?.words, class: classes(marks) };
+  const coming = table.held === undefined ? readPosition(app.step.position).hand : table.held;
+  const isPreviewed = (table.isOpen(square) || marks.danger) && !piece && !hint;
+  const preview = isPreviewed && coming && h("span.preview", {}, picture(coming));
+  return choiceButton(app, table, "square", square, props, piece && picture(piece), preview, hint?.badge);
+}
+
+/** @param {App} app @param {Table} table @param {string} piece @param {boolean} isLeft */
+function trayButton(app, table, piece, isLeft) {
+  const hint = hintFor(table.hints, piece);
   const label = [pieceInWords(piece), !isLeft && "gone", hint?.words].filter(Boolean).join(", ");
   const props = {
     "aria-label": label,
-    "aria-pressed": held === undefined ? null : piece === held,
+    "aria-pressed": table.held === undefined ? null : piece === table.held,
     title: isLeft ? `${label} (${piece})` : null,
     class: classes({ gone: !isLeft }),
   };
-  return control("button.slot", isLeft && onPiece(piece), props, isLeft && picture(piece), hint?.badge);
+  return choiceButton(app, table, "slot", piece, props, isLeft && picture(piece), hint?.badge);
+}
+
+/**
+ * @param {App} app @param {Table} table @param {string} kind @param {string} choice @param {Props} props
+ * @param {...Child} contents @returns {Tag}
+ */
+function choiceButton({ actions }, { isOpen, pick }, kind, choice, props, ...contents) {
+  const isPending = actions.queue.some((action) => action.choice === choice);
+  const state = { "aria-disabled": !isOpen(choice), "data-pending": isPending };
+  return control(`button.${kind}`, () => pick(choice), { ...props, ...state }, ...contents);
 }
 
 /**
@@ -100,9 +138,9 @@ function hintFor(moves, choice) {
   const { outcome, placements } = readValue(value);
   const text =
     outcome === "draw" ? ["draws"] : [outcome === "win" ? "wins" : "loses", " ", h("span", {}, `in ${placements}`)];
-  // Only wins and losses differ in length, and where every choice is as good as the next, none stands out.
-  const isBest =
-    outcome !== "draw" && value === moves[0].value && moves.some((move) => valueOf(firstChoice(move)) !== value);
+  // The fastest win always stands out, and the slowest loss does unless every choice is as bad.
+  const differs = moves.some((move) => valueOf(firstChoice(move)) !== value);
+  const isBest = value === moves[0].value && (outcome === "win" || (outcome === "loss" && differs));
   return { words: valueInWords(value), badge: h(`span.hint.${outcome}`, { class: isBest && "best" }, text) };
 }
 

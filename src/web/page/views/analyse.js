@@ -2,91 +2,91 @@
 
 import * as api from "../api.js";
 import { h } from "../dom.js";
-import { readValue, turns } from "../notation.js";
-import { chart } from "../parts/chart.js";
-import { button, card, control, row, waiting } from "../parts/controls.js";
+import { ending } from "../explain.js";
+import { fresh, handOver } from "../navigation.js";
+import { hasMoves, readValue, sharedSteps, turns } from "../notation.js";
+import { actions, button, card, row, waiting } from "../parts/controls.js";
+import { earlierCard } from "../parts/earlier.js";
 import { gameTable } from "../parts/game-table.js";
-import { moveLabel, moveList } from "../parts/move-list.js";
+import { line } from "../parts/line.js";
+import { moveList } from "../parts/move-list.js";
+import { pasteCard } from "../parts/paste.js";
+import { reviewCard, reviewOf } from "../parts/review.js";
+import { rulesOffer, screen } from "../parts/screen.js";
 import { shareCard } from "../parts/share.js";
-import { moveInWords, playerName, valueInWords, verdict } from "../words.js";
+import { BLANK } from "../state.js";
+import { verdict } from "../words.js";
 /** @import {App} from "../app.js" */
 
 /** @param {App} app */
 export function analyseView(app) {
-  const surface = gameTable(app, { canMove: true, showsHints: true });
-  const review = app.review();
-  return [
-    h("div.stage", {}, surface, moveList(app, { review })),
-    h(
-      "div.cards",
-      {},
-      (app.step.status === "ongoing" || app.state.original) && positionCard(app),
-      app.steps.length > 1 && card("Review", review ? [chart(app, review), ...turningPoint(app, review)] : waiting()),
+  const { state, step, mainSteps } = app;
+  const table = gameTable(app, { canMove: () => true, showsHints: true, tag: state.original && "Side line" });
+  const review = reviewOf(app);
+  const offer = rulesOffer(app);
+  return screen(
+    table,
+    [analyseActions(app), moveList(app, { review })],
+    [
+      mainSteps.length > 1 && reviewCard(app, review),
+      state.original && sideLineCard(app),
+      (step.status === "ongoing" || offer) && card("Position", step.status === "ongoing" && outlook(app), offer),
+      pasteCard(
+        app,
+        button("Edit position", () => handOver(app, "setup", () => ({ game: app.step.position }))),
+        button("Clear", state.game !== BLANK.game && (() => app.go(() => fresh(app, "analyse")))),
+      ),
+      earlierCard(app),
       shareCard(app),
-    ),
-  ];
-}
-
-/** @param {App} app */
-function positionCard(app) {
-  const { state, step } = app;
-  const isOngoing = step.status === "ongoing";
-  const analysis = isOngoing && app.analysis();
-  const playOn = () => app.play([], { change: { view: "play", you: step.player } });
-  return card(
-    "Position",
-    analysis
-      ? h("p.verdict", { class: readValue(analysis.value).outcome }, verdict(state, step.player, analysis.value))
-      : isOngoing && waiting(),
-    row(
-      button("Best move", analysis && (() => app.play(analysis.line.slice(0, 1))), true),
-      state.original ? button("Back to the game", () => backToGame(app)) : button("Play from here", playOn),
-    ),
-    analysis && [h("p.note", {}, "Best line: each square, then the gift."), bestLine(app, analysis.line)],
+    ],
   );
 }
 
-/** @param {App} app @param {string[]} line */
-function bestLine(app, line) {
-  const moves = line.map((move, index) => {
-    const label = `Best line, move ${index + 1}: ${moveInWords(move)}`;
-    const follow = () => app.play(line.slice(0, index + 1));
-    return h("li", {}, control("button.move", follow, { "aria-label": label, title: label }, moveLabel(move)));
-  });
-  return h("ol.best-line", { "aria-label": "Best line" }, moves);
+/** @param {App} app */
+function analyseActions(app) {
+  const isOngoing = app.step.status === "ongoing";
+  const best = async () => {
+    const { line } = await app.fetch(api.analysis(app.step.position, app.state.rules));
+    return line.length > 0 && app.playing(line.slice(0, 1));
+  };
+  // The new game starts from the position, as the engine had no part in the moves that led there.
+  const playOn = () => handOver(app, "play", () => ({ game: app.step.position }));
+  const played = app.store.state("play");
+  const bringGame = () => handOver(app, "analyse", () => ({ ...played, view: "analyse", at: null, hints: false }));
+  const back = () => app.jumpInGame(Math.max(0, sharedSteps(app.steps, app.mainSteps) - 1));
+  const isOffered = app.state.game === BLANK.game && played && hasMoves(played.game);
+  return actions(
+    button("Best move", isOngoing && app.analysis() && (() => app.go(best)), true),
+    !isOffered && button("Play from here", isOngoing && playOn),
+    isOffered && button("Analyse your game", bringGame),
+    app.state.original && button("Back to the game", back),
+  );
 }
 
-/** Returns to the original game, at the point where the other line left it. @param {App} app */
-async function backToGame(app) {
-  const { original: game, rules } = app.state;
-  // If this fails, so does the change below, which says why.
-  const steps = (await api.timeline(game, rules).catch(() => null))?.steps ?? [];
-  const fork = steps.findIndex(({ position }, index) => position !== app.steps[index]?.position);
-  await app.go({ game, at: fork > 0 ? fork - 1 : null, original: "" });
+/** @param {App} app */
+function sideLineCard(app) {
+  const shared = sharedSteps(app.steps, app.mainSteps);
+  const number = turns(app.steps).findIndex(({ to }) => to >= shared) + 1;
+  const promote = () => app.go(() => ({ original: "", opponent: "", you: BLANK.you }));
+  return card(
+    "Side line",
+    h("p", {}, `From move ${Math.max(number, 1)}, these moves are not the game's. The game is kept.`),
+    row(button("Review this line instead", promote)),
+  );
 }
 
-/** The last blunder is the one that nobody undid. @param {App} app @param {api.ReviewedMove[]} review */
-function turningPoint(app, review) {
-  const index = review.findLastIndex(({ blunder }) => blunder);
-  if (index < 0) return [h("p.note", {}, "Nobody has thrown away a win or a draw.")];
-  const { move, value, best, best_value: bestValue } = review[index];
-  const { player, from } = turns(app.steps)[index];
-  const comparison = (/** @type {string} */ name, /** @type {string} */ move, /** @type {string} */ value) => [
-    h("dt", {}, name),
-    h("dd.move", { title: moveInWords(move) }, moveLabel(move)),
-    h("dd", { class: readValue(value).outcome }, valueInWords(value)),
-  ];
+/** @param {App} app */
+function outlook(app) {
+  const { state, step } = app;
+  const [analysis, steps] = [app.analysis(), app.bestPlay(step.position)];
+  if (!analysis) return [waiting()];
+  const { outcome } = readValue(analysis.value);
+  const follow = (/** @type {string[]} */ moves) =>
+    app.go(() => app.step.position === step.position && app.playing(moves));
   return [
-    h(
-      "p",
-      {},
-      h("strong", {}, `The game turned on move ${index + 1}.`),
-      ` ${playerName(app.state, player)} threw away a ${readValue(bestValue).outcome}.`,
-    ),
-    h("dl.comparison", {}, comparison("Played", move, value), comparison("Better", best, bestValue)),
-    row(
-      button("Go to the blunder", () => app.jump(from)),
-      button("Try the better move", () => app.play([best], { from })),
-    ),
+    h("p.verdict", { class: outcome }, verdict(state, step.player, analysis.value)),
+    h("p.note", {}, "Best line: each square, then the gift."),
+    steps && line("Best line", steps, follow),
+    steps && outcome !== "draw" && h("p", {}, ending(steps)),
   ];
 }

@@ -1,57 +1,110 @@
 // A game against the engine, or against a friend at the same screen.
 
+import * as api from "../api.js";
 import { h } from "../dom.js";
-import { button, card, choice, row, toggle } from "../parts/controls.js";
-import { gameTable } from "../parts/game-table.js";
+import { fresh, handOver } from "../navigation.js";
+import { EMPTY_BOARD } from "../notation.js";
+import { actions, button, card, choice, row, toggle } from "../parts/controls.js";
+import { earlierCard } from "../parts/earlier.js";
+import { gameTable, turnBanner } from "../parts/game-table.js";
 import { moveList } from "../parts/move-list.js";
+import { screen } from "../parts/screen.js";
 import { shareCard } from "../parts/share.js";
-import { BLANK, OPPONENTS } from "../state.js";
-import { verdict } from "../words.js";
+import { choose } from "../settings.js";
+import { OPPONENTS, continues } from "../state.js";
+import { rulesInWords, verdict } from "../words.js";
 /** @import {App} from "../app.js" */
+/** @import {Banner} from "../parts/table.js" */
+
+const GOAL = "To win, complete a line of four pieces that share a trait.";
 
 /** @param {App} app */
 export function playView(app) {
-  const { opponent, you, at, hints } = app.state;
-  const isHumanTurn = (/** @type {number} */ step) => opponent === "friend" || app.steps[step].player === you;
-  const isEngineTurn = app.step.status === "ongoing" && !isHumanTurn(app.at);
-  if (isEngineTurn && at === null) app.reply(opponent);
-  return [
-    h(
-      "div.stage",
-      {},
-      gameTable(app, { canMove: !isEngineTurn, showsHints: hints }),
-      moveList(app, { stopsAt: isHumanTurn }),
-    ),
-    h("div.cards", {}, gameCard(app, isEngineTurn), shareCard(app)),
-  ];
+  const { state, step } = app;
+  if (isEngineTurn(app) && state.at === null) {
+    app.reply((signal) => api.move(step.position, state.rules, state.opponent, signal));
+  }
+  const table = gameTable(app, {
+    canMove: () => !isEngineTurn(app),
+    showsHints: state.hints,
+    banner: banner(app),
+    tag: state.at !== null && "Earlier position",
+  });
+  const moves = moveList(app, { stopsAt: (at) => isHumanTurn(app, at) });
+  return screen(table, [playActions(app), moves], [gameCard(app), earlierCard(app), shareCard(app)]);
 }
 
-/** @param {App} app @param {boolean} isEngineTurn */
-function gameCard(app, isEngineTurn) {
-  const { state, step } = app;
-  const isOver = step.status !== "ongoing";
+/** @param {App} app @param {number} at */
+function isHumanTurn({ state, steps }, at) {
+  return state.opponent === "friend" || steps[at].player === state.you;
+}
+
+/** @param {App} app */
+function isEngineTurn(app) {
+  return app.step.status === "ongoing" && !isHumanTurn(app, app.at);
+}
+
+/** @param {App} app @returns {Banner} */
+function banner(app) {
+  const usual = turnBanner(app, !isEngineTurn(app));
+  if (app.state.at !== null && isEngineTurn(app)) {
+    return { title: "Looking back", detail: `${usual.title}, but the game is paused at this earlier move.` };
+  }
+  if (app.state.at !== null) return { ...usual, detail: `${usual.detail} Moving now replaces the later moves.` };
+  return app.step.position.startsWith(EMPTY_BOARD) ? { ...usual, detail: `${usual.detail} ${GOAL}` } : usual;
+}
+
+/** @param {App} app */
+function playActions(app) {
+  const { state, displaced } = app;
+  const [isOver, isLatest] = [app.lastStep.status !== "ongoing", state.at === null];
+  const resume = () => app.go(() => displaced).then(() => (app.displaced = null));
+  return actions(
+    button("New game", () => app.go(() => fresh(app, "play"))),
+    isLatest && isOver && button("Review the game", () => analyse(app), true),
+    isLatest && displaced && !continues(state, displaced) && button("Resume your game", resume),
+    !isLatest && button("Back to the game", () => app.go(() => ({ at: null }), { history: "replace" }), true),
+    !isLatest && isEngineTurn(app) && button("Play on from here", () => app.go(() => app.playing([]))),
+  );
+}
+
+/** @param {App} app */
+function analyse(app) {
+  return handOver(app, "analyse", () => ({ ...app.state, view: "analyse", hints: false }));
+}
+
+/** @param {App} app */
+function gameCard(app) {
+  const { state, step, settings } = app;
   const options = Object.entries(OPPONENTS).map(([value, label]) =>
-    h("option", { value, selected: value === state.opponent }, label),
+    h("option", { value, selected: value === settings.opponent }, label),
   );
   const onchange = (/** @type {Event} */ { target }) =>
-    void app.go({ opponent: /** @type {HTMLSelectElement} */ (target).value }, { history: "replace" });
-  const value = state.hints && !isOver && app.analysis()?.value;
+    void choose(app, { opponent: /** @type {HTMLSelectElement} */ (target).value });
+  const side = choice("You go", { 1: "First", 2: "Second" }, String(settings.you), (you) =>
+    choose(app, { you: Number(you) }),
+  );
+  const value = state.hints && step.status === "ongoing" && app.analysis()?.value;
+  const isUnderWay = app.steps.length > 1 && (app.lastStep.status === "ongoing" || state.at !== null);
   return card(
     "Game",
-    row(
-      button("New game", () => app.go({ game: BLANK.game, at: null })),
-      isOver && button("Review the game", () => app.go({ view: "analyse", hints: false }), true),
-      isEngineTurn && state.at !== null && button("Play on from here", () => app.play([]), true),
-    ),
     h("div.field", {}, h("label", { for: "opponent" }, "Opponent"), h("select", { id: "opponent", onchange }, options)),
-    state.opponent !== "friend" &&
-      h(
-        "div.field",
-        {},
-        h("span", {}, "You go"),
-        choice("You go", { 1: "First", 2: "Second" }, String(state.you), (you) => app.go({ you: Number(you) })),
-      ),
-    toggle("Show hints", state.hints, (hints) => app.go({ hints }, { history: "replace" })),
+    settings.opponent !== "friend" && h("div.field", {}, h("span", {}, "You go"), side),
+    h("p.note", {}, "Side and rules apply to a new game.", !app.actions.isBusy && differences(app)),
+    toggle("Show hints", state.hints, () => app.go(() => ({ hints: !app.state.hints }), { history: "replace" })),
     value && h("p.note", {}, `${verdict(state, step.player, value)}.`),
+    isUnderWay && row(button("Analyse this game", () => analyse(app))),
+    !app.store.isLasting && h("p.note", {}, "This browser will not store your games, so keep the link."),
   );
+}
+
+/** How the game on show differs from the next. @param {App} app */
+function differences({ state, settings }) {
+  const kept = [
+    state.opponent !== settings.opponent &&
+      `its opponent (${OPPONENTS[/** @type {keyof OPPONENTS} */ (state.opponent)].split(":")[0]})`,
+    state.you !== settings.you && state.opponent !== "friend" && `you going ${state.you === 1 ? "first" : "second"}`,
+    state.rules !== settings.rules && `the ${rulesInWords(state.rules)}`,
+  ].filter((words) => words !== false);
+  return kept.length > 0 && h("strong", {}, ` This one keeps ${new Intl.ListFormat("en-GB").format(kept)}.`);
 }

@@ -1,10 +1,10 @@
 // How to play, on one screen.
 
 import { h } from "../dom.js";
+import { begin } from "../navigation.js";
 import { button, card, row } from "../parts/controls.js";
-import { destination } from "../parts/header.js";
 import { namedPicture } from "../parts/piece.js";
-import { ATTRIBUTES } from "../words.js";
+import { ATTRIBUTES, rulesInWords } from "../words.js";
 /** @import {App} from "../app.js" */
 /** @import {Child} from "../dom.js" */
 
@@ -17,7 +17,7 @@ export function rulesView(app) {
     diagram("a diagonal", [0, 5, 10, 15]),
     diagram("a block", [5, 6, 9, 10]),
   ];
-  const open = (/** @type {string} */ view) => () => app.go(destination(app, view));
+  const open = (/** @type {string} */ view) => () => begin(app, view);
   return [
     h(
       "div.lessons",
@@ -46,7 +46,7 @@ export function rulesView(app) {
       lesson("The lines", shapes, [
         "Rows, columns and the two long diagonals always count. Under the ",
         h("strong", {}, "Squares"),
-        " rules, so does any 2×2 block.",
+        ` rules, so does any 2×2 block. New games will have the ${rulesInWords(app.settings.rules)}: the switch at the top chooses.`,
       ]),
       h(
         "div.closing",

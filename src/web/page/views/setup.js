@@ -1,87 +1,108 @@
-// The position editor, and pasting a position or a game.
+// The position editor.
 
+import { Refused } from "../api.js";
 import { h } from "../dom.js";
-import { SQUARES, readPosition, writePosition } from "../notation.js";
-import { button, card, row } from "../parts/controls.js";
+import { whyImpossible } from "../explain.js";
+import { fresh, handOver } from "../navigation.js";
+import { PIECES, SQUARES, piecesLeft, readPosition, writePosition } from "../notation.js";
+import { actions, button, card } from "../parts/controls.js";
+import { pasteCard } from "../parts/paste.js";
+import { rulesOffer, screen } from "../parts/screen.js";
 import { shareCard } from "../parts/share.js";
 import { table } from "../parts/table.js";
-import { BLANK } from "../state.js";
-import { pieceInWords, quartosInWords } from "../words.js";
+import { pieceInWords, quartosInWords, sentence } from "../words.js";
 /** @import {App} from "../app.js" */
+/** @import {Banner} from "../parts/table.js" */
 
-/** The piece that has been picked up. It lies in the tray until it is put down. @type {string | null} */
-let held = null;
+/** Where a piece can be, other than in the tray. */
+const PLACES = [...SQUARES, "hand"];
+
+/** The piece that was picked up, and from which position. It stays where it is until it is put down. */
+let lifted = { piece: "", position: "" };
 
 /** @param {App} app */
 export function setupView(app) {
   const { step } = app;
-  const { cells, hand } = readPosition(step.position);
-  if (!app.busy && [...cells, hand].includes(held)) held = null;
-  const hold = (/** @type {string} */ piece) => () => {
-    held = held === piece ? null : piece;
-    app.redraw();
-  };
-  const surface = table({
-    step,
+  const surface = table(app, {
     banner: banner(app),
-    held,
-    onSquare: (square, piece) => Boolean(held ?? piece) && (() => exchange(app, SQUARES.indexOf(square))),
-    onPiece: hold,
-    onHand: () => exchange(app, SQUARES.length),
+    held: held(app),
+    isOpen: (choice) => isOpen(app, choice),
+    pick: (choice) => app.act(() => isOpen(app, choice) && pick(app, choice), { choice }),
   });
-  const opponent = app.recent.play?.opponent ?? "";
-  return [
-    surface,
-    h(
-      "div.cards",
-      {},
-      card(
-        "Editor",
-        h("p.note", {}, "With a piece in hand, the player to act must place it. With none, they must give one."),
-        row(
-          button("Analyse", () => app.go({ view: "analyse" }), true),
-          button("Play from here", () => app.go({ view: "play", opponent })),
-          button("Clear", () => app.go({ game: BLANK.game, at: null })),
-        ),
-      ),
-      pasteCard(app),
-      shareCard(app),
-    ),
-  ];
+  const sendTo = (/** @type {string} */ view) => () => handOver(app, view, () => ({ game: finished(app) }));
+  const clear = () =>
+    app.go(() => {
+      lift(app, "");
+      return fresh(app, "setup");
+    });
+  const desk = actions(
+    button("Analyse", sendTo("analyse"), true),
+    button("Play from here", step.status === "ongoing" && sendTo("play")),
+    button("Clear", clear),
+  );
+  const editor = card(
+    "Editor",
+    h("p.note", {}, "With a piece in hand, the player to act must place it. With none, they must give one."),
+    h("p.note", {}, "To take a piece away, pick it up and choose its place in the tray."),
+    rulesOffer(app),
+  );
+  return screen(surface, [desk], [editor, pasteCard(app), shareCard(app)]);
 }
 
 /** @param {App} app */
-function banner({ step }) {
-  if (held)
-    return { title: "Put it down", detail: `Choose a square or the hand for ${pieceInWords(held)}.`, tone: "ready" };
-  const detail =
-    step.quartos.length > 0 ? `Quarto: ${quartosInWords(step.quartos)}.` : "From the tray, the board or the hand.";
+function held({ step }) {
+  return (lifted.position === step.position && lifted.piece) || null;
+}
+
+/** @param {App} app @param {string | null} piece */
+function lift({ step }, piece) {
+  lifted = { piece: piece ?? "", position: step.position };
+}
+
+/** What is in each of `PLACES`. @param {App} app */
+function contents({ step }) {
+  const { cells, hand } = readPosition(step.position);
+  return [...cells, hand];
+}
+
+/** @param {App} app @returns {Banner} */
+function banner(app) {
+  const [piece, fault, { quartos }] = [held(app), whyImpossible(app.step), app.step];
+  if (piece) {
+    const places = contents(app).includes(piece) ? "a square, the hand or the tray" : "a square or the hand";
+    return { title: "Put it down", detail: `Choose ${places} for ${pieceInWords(piece)}.`, tone: "ready" };
+  }
+  if (fault) return { title: "No game ends like this", detail: sentence(fault), tone: "wrong" };
+  const detail = quartos.length > 0 ? `Quarto: ${quartosInWords(quartos)}.` : "From the tray, the board or the hand.";
   return { title: "Pick up a piece", detail, tone: "ready" };
 }
 
-/** Puts the held piece down, or else picks up what is there. @param {App} app @param {number} place The hand is last. */
-function exchange(app, place) {
-  if (app.busy) return;
-  const { cells, hand } = readPosition(app.step.position);
-  const places = [...cells, hand];
-  const lifted = held ? null : places[place];
-  places[place] = held;
-  held = lifted;
-  return app.go({ game: writePosition({ cells: places.slice(0, -1), hand: places[SQUARES.length] }), at: null });
+/** @param {App} app @param {string} choice */
+function isOpen(app, choice) {
+  if (!PIECES.includes(choice)) return Boolean(held(app) ?? contents(app)[PLACES.indexOf(choice)]);
+  return choice === held(app) || piecesLeft(app.step.position).includes(choice);
 }
 
-/** @param {App} app */
-function pasteCard(app) {
-  const load = async () => {
-    const { value: game } = /** @type {HTMLTextAreaElement} */ (document.getElementById("pasted"));
-    await app.go({ game, at: null }, { ifRefused: "That cannot be loaded" });
-    if (!app.notice && app.steps.length > 1) await app.go({ view: "analyse" }, { history: "replace" });
-  };
-  const placeholder = "8.../.3../..../...c:5\n:5 b3:c a1:0";
-  return card(
-    "Paste",
-    h("label.note", { for: "pasted" }, "A position or a game"),
-    h("textarea", { id: "pasted", rows: 3, placeholder, spellcheck: "false", autocapitalize: "off" }),
-    row(button("Load", load)),
-  );
+/** Puts the held piece down, or else picks up what is there. @param {App} app @param {string} choice */
+async function pick(app, choice) {
+  const [piece, place] = [held(app), PLACES.indexOf(choice)];
+  if (place < 0 && choice !== piece) return lift(app, choice);
+  if (!piece) return lift(app, contents(app)[place]);
+  const places = contents(app).map((there, index) => (index === place ? piece : there === piece ? null : there));
+  const game = writePosition({ cells: places.slice(0, -1), hand: places[SQUARES.length] });
+  const fault = whyImpossible((await app.timeline(game, app.state.rules)).steps[0]);
+  // A pasted position may have this fault already, and must be able to be mended.
+  if (fault && !whyImpossible(app.step)) throw new Refused(fault);
+  await app.show({ ...app.state, game, at: null });
+  lift(app, null);
+}
+
+/** The position, unless a piece from the tray has yet to be given a place in it. @param {App} app */
+function finished(app) {
+  const piece = held(app);
+  if (piece && !contents(app).includes(piece)) {
+    throw new Refused(`${pieceInWords(piece)} is picked up, so first put it on a square, in the hand or back`);
+  }
+  lift(app, null);
+  return app.step.position;
 }

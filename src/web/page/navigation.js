@@ -1,0 +1,117 @@
+// Which state a link, a tab or the browser's Back leads to.
+
+import { Refused } from "./api.js";
+import { hasMoves } from "./notation.js";
+import { BLANK, continues, readAddress } from "./state.js";
+/** @import {App, Manner} from "./app.js" */
+/** @import {State} from "./state.js" */
+
+/** Shows what the address bar says. A bad link stays there, so that it can be mended. @param {App} app */
+export function openAddress(app) {
+  const [isOwn, isBack] = [typeof history.state === "number", history.state < app.entry];
+  const namesOnlyView = [...new URLSearchParams(location.search).keys()].every(
+    (name) => name === "view" || !(name in BLANK),
+  );
+  const isTraversal = app.steps.length > 0;
+  if (isOwn) app.entry = history.state;
+  // The browser has already left the entry that these were meant for.
+  app.actions.drop();
+  const open = async () => {
+    const { state, complaints } = readAddress(location.search);
+    const how = () => (complaints.length > 0 ? "keep" : "replace");
+    try {
+      if (isOwn) await app.show(await revisited(app, state, isTraversal && isBack), how());
+      else if (namesOnlyView) await resume(app, state.view, how(), state.view === "play" ? { at: null } : {});
+      else await bringIn(app, state.view === "puzzle" ? await unsolved(app, state) : state, how());
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      complaints.push(error.message);
+      await resume(app, state.view, "keep");
+    }
+    if (complaints.length > 0) app.notice = `This link has a mistake: ${complaints.join("; ")}.`;
+  };
+  return app.act(open, { isForAnyView: true });
+}
+
+/** A screen as it was left. One with nothing on it yet follows the settings. @param {App} app @param {string} view */
+export function destination(app, view) {
+  const kept = app.store.state(view);
+  return kept?.view === view && kept.game !== BLANK.game && view !== "rules" ? kept : fresh(app, view);
+}
+
+/** @param {App} app @param {string} view @returns {State} */
+export function fresh({ settings, store }, view) {
+  if (view === "play") return { ...BLANK, ...settings, hints: store.state(view)?.hints ?? false };
+  return { ...BLANK, view, rules: settings.rules };
+}
+
+/** @param {App} app @param {string} view */
+export function visit(app, view) {
+  return app.act(() => resume(app, view, "push"), { isForAnyView: true });
+}
+
+/** Goes on with what a screen has if that is unfinished and under the chosen rules, or else starts anew. @param {App} app @param {string} view */
+export function begin(app, view) {
+  return app.act(async () => {
+    const kept = destination(app, view);
+    const steps =
+      kept.rules === app.settings.rules && (await unlessRefused(app.timeline(kept.game, kept.rules)))?.steps;
+    if (steps && steps[steps.length - 1].status === "ongoing") await app.show({ ...kept, at: null });
+    else await bringIn(app, fresh(app, view));
+  });
+}
+
+/** Hands something of the screen on show to another. @param {App} app @param {string} view @param {() => Partial<State> | false} plan */
+export function handOver(app, view, plan) {
+  return app.act(() => {
+    const handed = plan();
+    return handed && bringIn(app, { ...fresh(app, view), you: BLANK.you, rules: app.state.rules, ...handed });
+  });
+}
+
+/** For actions: shows a state from elsewhere, whose rules and players new games then have too. @param {App} app @param {State} state @param {Manner["history"]} [how] */
+export async function bringIn(app, state, how) {
+  const before = app.store.state("play");
+  await app.show(state, how);
+  const { view, rules, opponent, you } = app.state;
+  app.prefer(view === "play" ? { rules, opponent, you } : { rules });
+  if (view !== "play" || !before || !hasMoves(before.game) || continues(app.state, before)) return;
+  const kept = app.store.games(view).find(({ state }) => continues(state, before));
+  if (kept && !kept.isOver) app.displaced = kept.state;
+}
+
+/** What the store has may be junk. @param {App} app @param {string} view @param {Manner["history"]} how @param {Partial<State>} change */
+async function resume(app, view, how, change = {}) {
+  const isShown = await unlessRefused(app.show({ ...destination(app, view), ...change }, how).then(() => true));
+  if (!isShown) await app.show(fresh(app, view), how);
+}
+
+/**
+ * An entry from earlier in the game shows that point of it, and leaves the later moves in place. An empty board is
+ * earlier than every game, but ahead of one it is the next.
+ * @param {App} app @param {State} state @param {boolean} isBack
+ */
+async function revisited(app, state, isBack) {
+  const kept = app.store.state(state.view);
+  const isEarlier = kept && kept.game !== state.game && kept.original === state.original && continues(kept, state);
+  if (!isEarlier || !["play", "analyse"].includes(state.view) || (state.game === BLANK.game && !isBack)) return state;
+  if (!(await unlessRefused(app.timeline(kept.game, kept.rules)))) return state;
+  return { ...kept, at: state.at ?? (await app.timeline(state.game, state.rules)).steps.length - 1 };
+}
+
+/** Someone else's tries would give the puzzle away. @param {App} app @param {State} state @returns {Promise<State>} */
+async function unsolved(app, state) {
+  const { steps, rules } = await app.timeline(state.game, state.rules);
+  const hints = state.hints && steps.length === 1;
+  return { ...BLANK, view: state.view, rules, game: steps[0].position, hints };
+}
+
+/** @template T @param {Promise<T>} work */
+async function unlessRefused(work) {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Refused) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,45 @@
+// A box for a position, a game, or a link to either.
+
+import { Refused } from "../api.js";
+import { h } from "../dom.js";
+import { bringIn } from "../navigation.js";
+import { BLANK, readAddress } from "../state.js";
+import { button, card, row } from "./controls.js";
+/** @import {App} from "../app.js" */
+/** @import {Child} from "../dom.js" */
+/** @import {State} from "../state.js" */
+
+/** One line that has a query of ours, perhaps in the quotes or brackets that mail and chat put round a link. */
+const LINK = /^[^?#\n]*\?((?:[^#\n]*&)?(?:view|game)=[^#\n>"')]*).*$/;
+
+/** A position stays on this screen, and a game goes to Analyse. @param {App} app @param {...Child} buttons More ways in. */
+export function pasteCard(app, ...buttons) {
+  const load = () => {
+    const { value } = /** @type {HTMLTextAreaElement} */ (document.getElementById("pasted"));
+    const task = async () => {
+      const pasted = readPasted(value, app.settings.rules);
+      const { steps } = await app.timeline(pasted.game, pasted.rules);
+      const { game, rules } = pasted;
+      await bringIn(app, steps.length > 1 ? pasted : { ...BLANK, view: app.state.view, game, rules });
+      scrollTo(0, 0);
+    };
+    return app.act(task, { ifRefused: "That cannot be loaded" });
+  };
+  const placeholder = "8.../.3../..../...c:5\n:5 b3:c a1:0\nor a link from this site";
+  return card(
+    "Paste",
+    h("label.note", { for: "pasted" }, "A position or a game"),
+    h("textarea", { id: "pasted", rows: 3, placeholder, spellcheck: "false", autocapitalize: "off" }),
+    row(button("Load", load), ...buttons),
+  );
+}
+
+/** @param {string} text @param {string} rules Unless the text names its own. @returns {State} */
+function readPasted(text, rules) {
+  const query = LINK.exec(text.trim())?.[1].replaceAll("&amp;", "&");
+  if (query === undefined) return { ...BLANK, view: "analyse", game: text, rules };
+  const { state, complaints } = readAddress(query);
+  if (state.game === BLANK.game) complaints.push("the link has no game in it");
+  if (complaints.length > 0) throw new Refused(complaints.join("; "));
+  return { ...state, view: "analyse", rules: state.rules || rules, hints: false, answer: false };
+}
