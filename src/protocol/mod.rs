@@ -2,6 +2,7 @@
 
 pub(crate) mod ecam;
 pub(crate) mod json;
+pub(crate) mod served;
 pub(crate) mod twente;
 
 #[cfg(test)]

@@ -17,13 +17,14 @@ use crate::{
     engine::Engine,
     game::{Game, Rules},
     lines::MAX_LINE,
-    protocol::json::{Body, Op, Refusal, Request, puzzle_length},
+    protocol::{
+        json::{Body, Op, Refusal, Request, puzzle_length},
+        served::{long_body, with_clock},
+    },
     puzzle::Length,
     stop::Stop,
 };
 
-/// The most that a `move` may ask for, and the clock of one that asks for none. It bounds a minimax of any depth too.
-const MAX_THINK_TIME: Duration = Duration::from_secs(10);
 const BODY_TIME: Duration = Duration::from_secs(10);
 
 pub(super) struct Api {
@@ -89,17 +90,8 @@ impl Api {
     }
 }
 
-fn with_clock(mut op: Op) -> Result<Op, Refusal> {
-    if let Op::Move { time, .. } = &mut op
-        && *time.get_or_insert(MAX_THINK_TIME) > MAX_THINK_TIME
-    {
-        return Err(Refusal::bad_request(format!("`time_ms` is over the limit of {}", MAX_THINK_TIME.as_millis())));
-    }
-    Ok(op)
-}
-
 async fn read_body(body: Incoming) -> Result<Bytes, Failure> {
-    let too_long = || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "too_long", "the body is over the limit of 64 KiB");
+    let too_long = || Failure::of(StatusCode::PAYLOAD_TOO_LARGE, long_body());
     if body.size_hint().lower() > MAX_LINE as u64 {
         return Err(too_long());
     }

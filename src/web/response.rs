@@ -59,7 +59,11 @@ pub(super) struct Failure {
 
 impl Failure {
     pub fn new(status: StatusCode, code: &'static str, error: impl Into<String>) -> Failure {
-        Failure { status, id: None, refusal: Refusal::new(code, error), warnings: Vec::new() }
+        Failure::of(status, Refusal::new(code, error))
+    }
+
+    pub fn of(status: StatusCode, refusal: Refusal) -> Failure {
+        Failure { status, id: None, refusal, warnings: Vec::new() }
     }
 
     pub fn in_reply_to(self, id: Option<Id>, warnings: Vec<String>) -> Failure {
@@ -75,6 +79,6 @@ impl<E: Into<Refusal>> From<E> for Failure {
     fn from(error: E) -> Failure {
         let refusal = error.into();
         let status = if refusal.is_our_fault { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::BAD_REQUEST };
-        Failure { status, id: None, refusal, warnings: Vec::new() }
+        Failure::of(status, refusal)
     }
 }

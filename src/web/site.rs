@@ -6,9 +6,10 @@ use hyper::{Method, Request, StatusCode, body::Incoming, header::ALLOW};
 use serde_json::json;
 
 use super::{
+    Origin,
     api::{Api, Query},
-    assets,
-    guard::{Hosts, check_origin},
+    assets, cors,
+    guard::Guard,
     log::Log,
     response::{Failure, Response, json, with_header},
 };
@@ -17,38 +18,49 @@ use crate::{engine::Engine, game::Rules, quoting::printable};
 /// The page and the API.
 pub(crate) struct Site {
     api: Api,
-    hosts: Hosts,
+    guard: Guard,
     log: Log,
 }
 
 impl Site {
     /// `rules` apply where a request names none. `host` is the name that `address` was found by.
-    pub fn new(engine: Engine, rules: Rules, host: &str, address: SocketAddr) -> io::Result<Site> {
-        let hosts = if address.ip().is_loopback() { Hosts::Local(host.into()) } else { Hosts::Any };
-        Ok(Site { api: Api::new(engine, rules), hosts, log: Log::start()? })
+    pub fn new(
+        engine: Engine,
+        rules: Rules,
+        host: &str,
+        address: SocketAddr,
+        origins: Vec<Origin>,
+    ) -> io::Result<Site> {
+        let guard = Guard { local_name: address.ip().is_loopback().then(|| host.into()), origins };
+        Ok(Site { api: Api::new(engine, rules), guard, log: Log::start()? })
     }
 
     pub(super) async fn respond(&self, request: Request<Incoming>) -> Response {
         let (method, address) = (request.method().clone(), request.uri().clone());
-        self.route(request).await.unwrap_or_else(|failure| {
+        let origin = self.guard.named_origin(request.headers()).cloned();
+        let response = self.route(request).await.unwrap_or_else(|failure| {
             if failure.status.is_server_error() {
                 let (status, cause) = (failure.status.as_u16(), &failure.refusal.error);
                 self.log.write(format!("error: {status} for {method} {}: {cause}", printable(&address.to_string())));
             }
             failure.response()
-        })
+        });
+        cors::share(response, origin)
     }
 
     async fn route(&self, request: Request<Incoming>) -> Result<Response, Failure> {
         let (head, body) = request.into_parts();
         let (path, query) = (head.uri.path(), Query::new(head.uri.query()));
         if path != "/health" {
-            self.hosts.check(&head.headers)?;
+            self.guard.check_host(&head.headers)?;
         }
         if path.starts_with("/api") {
-            check_origin(&head.headers)?;
+            self.guard.check_origin(&head.headers)?;
         }
         match (&head.method, path) {
+            (&Method::OPTIONS, _) if self.guard.named_origin(&head.headers).is_some() => {
+                Ok(cors::preflight(&head.headers))
+            }
             (&Method::POST, "/api") => self.api.post(&query, body).await,
             (_, "/api") => Ok(wrong_method("POST")),
             (&Method::GET | &Method::HEAD, _) => self.get(path, &query).await,

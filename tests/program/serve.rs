@@ -255,6 +255,58 @@ fn other_sites_are_kept_out() {
 }
 
 #[test]
+fn named_origins_pass_the_guards_and_may_read_every_reply() {
+    let server =
+        Server::start(&["--origin", " HTTP://Quarto.Example:80/", "--origin", "https://[0::1]:8443,http://b.example"]);
+    let ask = |request: &str, headers: &str| Reply::read(server.send(request, headers, ""));
+    let game = "GET /api/game?position=start";
+    for origin in ["http://quarto.example", "https://[::1]:8443", "http://b.example"] {
+        let leave = format!("access-control-allow-origin: {origin}\r\n");
+        for more in ["", "Host: Quarto.example:81\r\n", "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: empty\r\n"] {
+            for (request, status) in [(game, 200), ("POST /api", 400), ("GET /health", 200), ("OPTIONS /api", 204)] {
+                let reply = ask(request, &format!("Origin: {origin}\r\n{more}"));
+                assert_eq!(reply.status, status, "{request} {origin} {more}");
+                assert!(reply.head.contains(&leave) && reply.head.contains("vary: origin"), "{}", reply.head);
+            }
+        }
+    }
+    let preflight = ask("OPTIONS /api", "Origin: http://b.example\r\nAccess-Control-Request-Headers: content-type\r\n");
+    assert!(preflight.head.contains("allow-headers: content-type") && preflight.head.contains("allow-methods: get"));
+
+    for other in ["https://quarto.example", "http://quarto.example:81", "http://a.quarto.example", "null"] {
+        for request in [game, "OPTIONS /api"] {
+            let reply = ask(request, &format!("Origin: {other}\r\n"));
+            reply.refuses(403, "forbidden", "--origin");
+            assert!(!reply.head.contains("access-control"), "{other}");
+        }
+    }
+    ask(game, "Host: rebound.example\r\nOrigin: http://b.example\r\n").refuses(403, "forbidden", "`Host`");
+}
+
+#[test]
+fn a_bad_origin_is_refused_with_its_cause() {
+    for (origin, cause) in [
+        ("", "starts with http://"),
+        ("null", "starts with http://"),
+        ("example.org", "starts with http://"),
+        ("ftp://example.org", "starts with http://"),
+        ("*", "no wildcards"),
+        ("https://*.example.org", "no wildcards"),
+        ("https://Example.org/quarto/", "write https://example.org"),
+        ("https://example.org?view=play", "write https://example.org"),
+        ("https://bücher.example", "ASCII"),
+        ("http://", "a scheme, a host"),
+        ("http://:80", "a scheme, a host"),
+        ("http://me@example.org", "a scheme, a host"),
+        ("http://a.example http://b.example", "a scheme, a host"),
+        ("http://example.org:0", "1 to 65535"),
+        ("http://example.org:65536", "1 to 65535"),
+    ] {
+        run(&["serve", "--port", "0", "--origin", origin]).fails(2, &["--origin", cause]);
+    }
+}
+
+#[test]
 fn every_file_of_the_page_is_served_under_a_strict_policy() {
     let (server, root) = (Server::start(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page"));
     assert!(server.get("/?game=start").body.contains("<title>Quartobase"));
