@@ -7,6 +7,8 @@
 mod neon;
 mod portable;
 mod quartered;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -50,11 +52,20 @@ pub(super) trait Bytes: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = 
     fn others(self) -> Self;
 
     /// Takes the bytes as eight little-endian words, and finds the first of the least among those whose bit is set.
+    /// At least one bit must be.
     #[inline(always)]
     fn least_word_among(self, among: u8) -> usize {
         let bytes = self.to_array();
         let rank = |word: usize| (among >> word & 1 == 0, u16::from_le_bytes(bytes.as_chunks().0[word]));
         (0..8).min_by_key(|&word| rank(word)).unwrap_or(0)
+    }
+
+    /// The sum of each half of four vectors, as eight little-endian words. No sum may pass 255.
+    #[inline(always)]
+    fn sums_of_halves(vectors: [Self; 4]) -> Self {
+        let sum = |half: u64| [(half.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8, 0];
+        let sums = vectors.map(|vector| vector.halves().map(sum));
+        Self::from_array(sums.as_flattened().as_flattened().as_chunks().0[0])
     }
 
     #[inline(always)]
@@ -183,6 +194,8 @@ enum Kind {
     Avx2,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
     Portable,
 }
 
@@ -200,6 +213,8 @@ impl Backend {
             (Kind::Avx2, x86::has_avx2()),
             #[cfg(target_arch = "aarch64")]
             (Kind::Neon, cfg!(target_feature = "neon")),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            (Kind::Simd128, true),
             (Kind::Portable, true),
         ];
         kinds.into_iter().filter_map(|(kind, present)| present.then_some(Backend(kind))).collect()
@@ -228,6 +243,8 @@ impl Backend {
             Kind::Avx2 => "avx2",
             #[cfg(target_arch = "aarch64")]
             Kind::Neon => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => "simd128",
             Kind::Portable => "portable",
         }
     }
@@ -240,6 +257,8 @@ impl Backend {
             Kind::Avx2 => task.run::<x86::Xmm<x86::YmmPair>>(),
             #[cfg(target_arch = "aarch64")]
             Kind::Neon => task.run::<neon::Quad>(),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => task.run::<simd128::V128>(),
             Kind::Portable => task.run::<portable::ByteArray>(),
         }
     }

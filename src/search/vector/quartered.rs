@@ -64,8 +64,6 @@ impl<V: Bytes> Grid<V> for Quartered<V> {
 
     #[inline(always)]
     fn row_sums(self) -> V {
-        let sums =
-            self.to_rows().map(|row| [(u64::from_le_bytes(row).wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8, 0]);
-        V::from_array(sums.as_flattened().as_chunks().0[0])
+        V::sums_of_halves(self.0)
     }
 }
