@@ -2,6 +2,9 @@
 
 use std::{env, error::Error, fs, path::Path};
 
+/// The static site fetches larger tables than this. `bindings/wasm/build/release.js` has the same figure.
+const SITE_TABLE_BYTES: u64 = 1 << 20;
+
 fn main() -> Result<(), Box<dyn Error>> {
     list_built_in_tables()?;
     println!("cargo:rerun-if-env-changed=ROCKSDB_LIB_DIR");
@@ -39,10 +42,13 @@ fn link_rocksdb(folder: &Path) {
 
 fn list_built_in_tables() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=data");
+    let is_site = env::var_os("CARGO_CFG_QUARTOBASE_SITE").is_some();
     let mut entries = Vec::new();
     for entry in fs::read_dir("data")? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".table") && !name.starts_with('.') {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_fetched = is_site && entry.metadata()?.len() > SITE_TABLE_BYTES;
+        if name.ends_with(".table") && !name.starts_with('.') && !is_fetched {
             entries.push(format!(
                 "({name:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/data/\", {name:?}))),\n"
             ));

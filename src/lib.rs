@@ -44,6 +44,8 @@ mod error;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod game;
+#[cfg(quartobase_site)]
+mod imported_clock;
 mod lines;
 #[cfg(not(target_family = "wasm"))]
 mod pipeline;

@@ -10,7 +10,11 @@ use std::{
 };
 
 // The standard clock, except in a browser, where that one panics.
+#[cfg(not(quartobase_site))]
 use web_time::Instant;
+
+#[cfg(quartobase_site)]
+use crate::imported_clock::Instant;
 
 /// When to give up: at a deadline, at a flag, or when a function says so. Clones share their flag or function.
 ///
