@@ -1,4 +1,4 @@
-// What serves the page to the tests.
+// What serves the page to the tests: `quartobase serve` or a static host, as the Playwright project says.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,6 +6,8 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 import { test as base } from "@playwright/test";
+
+import { startStaticHost } from "./static-host.js";
 
 export const BINARY =
   process.env.QUARTOBASE ?? fileURLToPath(new URL("../../target/debug/quartobase", import.meta.url));
@@ -20,8 +22,8 @@ export async function startServer(...flags) {
 export const test = base.extend({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const server = await startServer();
+    async ({}, use, { project }) => {
+      const server = await (project.name === "site" ? startStaticHost() : startServer());
       await use(server);
       await server.stop();
     },

@@ -10,17 +10,26 @@ function findChromium() {
   return process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
 }
 
+/** Names that a browser does not trust as it does localhost, for this machine. */
+const LOCAL_NAMES = ["--host-resolver-rules=MAP *.test 127.0.0.1", "--no-proxy-server"];
+
 export default defineConfig({
   outputDir: "../../target/browser-tests",
   reporter: "list",
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
+  // Every test runs against both hosts, unless a tag gives it to one.
+  projects: [
+    { name: "site", grepInvert: /@serve/ },
+    { name: "serve", grepInvert: /@site/ },
+  ],
   // Only a failure waits this long, and a busy machine must not cause one.
   timeout: 240_000,
   expect: { timeout: 60_000 },
   use: {
     viewport: { width: 1280, height: 840 },
     contextOptions: { reducedMotion: "reduce" },
-    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic", ...LOCAL_NAMES] },
   },
 });
