@@ -54,7 +54,7 @@ impl Site {
         if path != "/health" {
             self.guard.check_host(&head.headers)?;
         }
-        if path.starts_with("/api") {
+        if path == "/api" || path.starts_with("/api/") {
             self.guard.check_origin(&head.headers)?;
         }
         match (&head.method, path) {

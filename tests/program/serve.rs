@@ -252,6 +252,8 @@ fn other_sites_are_kept_out() {
         assert_eq!(status(refused), 403, "{refused}");
     }
     assert_eq!(Reply::read(server.send("GET /health", "Host: balancer.example\r\n", "")).status, 200);
+    // The page must load, or it could not say why the API refuses it.
+    assert_eq!(Reply::read(server.send("GET /api.js", "Origin: http://other.example\r\n", "")).status, 200);
 }
 
 #[test]
