@@ -159,7 +159,7 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
     let release;
     const released = new Promise((resolve) => (release = resolve));
     host.alter = (path, bytes) => (isTable(path) ? released.then(() => bytes) : bytes);
-    await openLink(page, host.url);
+    await openLink(page, host.url, "view=play");
     const expected = nativeReplies(NEED_TABLES);
     expect(await ask(page, NEED_TABLES[1])).toEqual(expected[1]);
     const { move, value } = await ask(page, { ...NEED_TABLES[0], op: "move", time_ms: 0 });
@@ -181,7 +181,7 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
       host.alter = (path, bytes) => (isTable(path) ? spoil(bytes) : bytes);
       await openLink(page, host.url);
       expect(await ask(page, NEED_TABLES[0])).toEqual(nativeReplies([NEED_TABLES[0]])[0]);
-      await expect.poll(() => news(page)).toContain("did not arrive intact");
+      await expect.poll(() => news(page)).toContain("No tables");
       expect(await deepestTable(page, "classic")).toBe(6);
       host.alter = (path, bytes) => bytes;
       await expectLargeTables(page, "classic");

@@ -107,7 +107,7 @@ test.describe("the site after one visit", { tag: "@site" }, () => {
       host.alter = (path, bytes) => bytes;
       publish(outputDir, 3);
       expect(await lookForUpdate(page)).toBe("activated");
-      await expect.poll(() => news(page)).toContain("A new version is ready");
+      await expect.poll(() => news(page)).toContain("new version");
       await goOffline(page, host);
       const other = await context.newPage();
       await visit(other, host.url);

@@ -9,7 +9,7 @@ import { RELEASE } from "./engine/release.js";
 /** @typedef {{op?: string, rules?: string, agent?: string, time_ms?: number}} Request */
 
 /** What the player should know of the engine itself. The target fires `change` whenever the text does. */
-export const news = Object.assign(new EventTarget(), { text: "" });
+export const news = Object.assign(new EventTarget(), { text: "Loading the engine…" });
 
 const engine = new Download(RELEASE.module, "The engine could not be downloaded. Check your connection.");
 const tables = new Map(Object.entries(RELEASE.tables).map(([rules, files]) => [rules, new LargeTables(files, report)]));
@@ -56,6 +56,7 @@ async function searchWithoutTables(module, request, signal) {
 /** What can wait until the module has arrived, and so takes none of the link from it. @param {ArrayBuffer} module */
 function start(module) {
   hasStarted = true;
+  report();
   // This only starts the worker ahead of its first search, which reports any failure.
   searches.ask(module, { op: "info" }, new AbortController().signal).catch(() => {});
   keepOffline(() => {
@@ -64,10 +65,10 @@ function start(module) {
   });
 }
 
+/** The page has one short line for this. */
 function report() {
-  const text = isOutdated
-    ? "A new version is ready. Reload to use it; your games are kept."
-    : ([...tables.values()].find((ofRules) => ofRules.news)?.news ?? "");
+  const ofTables = [...tables.values()].find((ofRules) => ofRules.news)?.news ?? "";
+  const text = isOutdated ? "Reload for a new version" : ofTables;
   if (text === news.text) return;
   news.text = text;
   news.dispatchEvent(new Event("change"));

@@ -37,7 +37,7 @@ export class LargeTables {
     } catch {
       this.#nextTry = performance.now() + this.#pause;
       this.#pause *= 2;
-      this.#tell("The opening tables did not arrive intact. Answers are still exact, but slower.");
+      this.#tell("No tables: slower, but still exact");
     }
   }
 
@@ -49,7 +49,7 @@ export class LargeTables {
     const cache = await globalThis.caches?.open(cacheName("tables")).catch(() => undefined);
     const kept = cache && (await readIntact(cache, file).catch(() => undefined));
     if (kept) return kept;
-    if (!this.news) this.#tell("Loading the opening tables. Until then, answers are exact but slower.");
+    if (!this.news) this.#tell("Loading the opening tables…");
     const bytes = await download.get();
     await cache?.put(new URL(file.path, SITE), new Response(bytes)).catch(() => {});
     return bytes;
