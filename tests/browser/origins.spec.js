@@ -26,7 +26,9 @@ async function startNginx(port, locations) {
   const http = `access_log off; ${spools.join(" ")} server { listen 127.0.0.1:${port}; ${locations} }`;
   mkdirSync(folder, { recursive: true });
   writeFileSync(`${folder}/nginx.conf`, `daemon off; master_process off; pid pid; events {} http { ${http} }`);
-  const child = spawn(process.env.QUARTOBASE_NGINX, ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { stdio: "inherit" });
+  const child = spawn(process.env.QUARTOBASE_NGINX, ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], {
+    stdio: "inherit",
+  });
   const exit = once(child, "exit");
   await expect(() => fetch(`http://127.0.0.1:${port}/`)).toPass();
   return { stop: () => (child.kill(), exit) };

@@ -24,14 +24,24 @@ let [hasStarted, isOutdated] = [false, false];
  */
 export async function ask(request, signal = new AbortController().signal) {
   const module = await engine.get(signal);
+  const reply = await (request.op === "game" ? games.ask(module, request, signal) : search(module, request, signal));
+  // The board needs only this reply, so no other download has taken any of the connection until now.
   if (!hasStarted) start(module);
+  tables.get(reply.rules)?.fetch();
+  return reply;
+}
+
+/**
+ * By search alone or with the large tables, whichever is first.
+ * @param {ArrayBuffer} module @param {Request} request @param {AbortSignal} signal
+ */
+async function search(module, request, signal) {
   const large = tables.get(request.rules ?? "classic");
-  large?.fetch();
-  if (request.op === "game") return games.ask(module, request, signal);
   if (large && !large.contents) {
     const early = new AbortController();
     signal.throwIfAborted();
     signal.addEventListener("abort", () => early.abort(signal.reason));
+    large.fetch();
     const reply = await Promise.race([searchWithoutTables(module, request, early.signal), large.arrival]);
     early.abort();
     if (reply) return reply;
@@ -41,7 +51,7 @@ export async function ask(request, signal = new AbortController().signal) {
 
 /**
  * Everything is as exact as with the tables, and only slower. But the perfect player guesses once its clock has run out,
- * so a move that took most of it is checked by an analysis, which has no clock.
+ * so a move that took over half of it is checked by an analysis, which has no clock.
  * @param {ArrayBuffer} module @param {Request} request @param {AbortSignal} signal
  */
 async function searchWithoutTables(module, request, signal) {
@@ -53,7 +63,7 @@ async function searchWithoutTables(module, request, signal) {
   return reply.value === analysis.value ? reply : { ...reply, move: analysis.moves[0].move, value: analysis.value };
 }
 
-/** What can wait until the module has arrived, and so takes none of the link from it. @param {ArrayBuffer} module */
+/** @param {ArrayBuffer} module */
 function start(module) {
   hasStarted = true;
   report();
