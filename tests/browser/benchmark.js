@@ -59,9 +59,12 @@ async function search() {
     await openChecks(page, host.url);
     const inBrowser = async (rows) => {
       const [values, time] = await page.evaluate(
-        (input) => {
+        async (input) => {
+          // As for `eval`, the memos start empty and the start-up is left out.
+          const checks = await window.newChecks();
+          checks("search", input.split("\n")[0]);
           const started = performance.now();
-          return [window.checks("search", input), performance.now() - started];
+          return [checks("search", input), performance.now() - started];
         },
         rows.map(({ rules, position }) => `${rules} ${position}\n`).join(""),
       );

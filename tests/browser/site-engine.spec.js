@@ -55,8 +55,9 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
 
   test("each simd128 operation is the portable one's, and so is each analysis", async ({ page, server }) => {
     await openChecks(page, server.url);
-    const { count, differing } = await page.evaluate(() => {
-      const [simd, portable] = ["simd128", "portable"].map((name) => window.checks("operations", name).split("\n"));
+    const { count, differing } = await page.evaluate(async () => {
+      const checks = await window.newChecks();
+      const [simd, portable] = ["simd128", "portable"].map((name) => checks("operations", name).split("\n"));
       return { count: simd.length, differing: simd.filter((line, number) => line !== portable[number]).slice(0, 5) };
     });
     expect(count).toBeGreaterThan(10_000);

@@ -46,7 +46,7 @@ export function expectLargeTables(page, rules) {
   return expect.poll(() => deepestTable(page, rules)).toBe({ classic: 7, squares: 6 }[rules]);
 }
 
-/** Gives the test `checks(name, input)`, which calls bindings/wasm/tests/search_checks.rs. */
+/** Gives the test `newChecks()`, which starts a fresh copy of bindings/wasm/tests/search_checks.rs. */
 export async function openChecks(page, url) {
   await openLink(page, url);
   const folder = await page.evaluate(() => window.codeFolder.href);
@@ -55,7 +55,8 @@ export async function openChecks(page, url) {
   await page.evaluate(
     async (text) => {
       const { instantiate } = await import(location.href);
-      window.checks = await instantiate(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
+      const { buffer } = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+      window.newChecks = () => instantiate(buffer);
     },
     readFileSync(process.env.QUARTOBASE_CHECKS, "base64"),
   );
