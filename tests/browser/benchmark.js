@@ -13,7 +13,7 @@ import { startStaticHost } from "./static-host.js";
 const PAIRS = 5;
 const SEED = Number(process.env.SEED ?? 1);
 /** Random positions at each depth, and then rounds of changes to the slowest. */
-const [POSITIONS, ROUNDS] = [300, 20];
+const [POSITIONS, ROUNDS] = [300, 60];
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const slowestFirst = (rows) => rows.toSorted((a, b) => b.time - a.time);
