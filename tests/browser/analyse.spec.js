@@ -1,11 +1,4 @@
-import { SEESAW, analyze, expect, test } from "./support.js";
-
-function inWords(value) {
-  const count = value.slice(1);
-  return value === "D"
-    ? "draws"
-    : `${value[0] === "W" ? "wins" : "loses"} in ${count} placement${count > 1 ? "s" : ""}`;
-}
+import { QUICK_WIN, SEESAW, analyze, expect, pieceName, test, valueName } from "./support.js";
 
 /** Every square or piece on offer shows the value of its best move, and nothing else shows one. */
 async function expectHints(ui, position, rules) {
@@ -13,8 +6,8 @@ async function expectHints(ui, position, rules) {
   for (const { square, give, value } of analyze(position, rules).moves.toReversed()) best.set(square ?? give, value);
   for (const [choice, value] of best) {
     const button = choice.length === 2 ? ui.square(choice) : ui.piece(choice);
-    await expect(button).toHaveAccessibleName(new RegExp(`, ${inWords(value)}$`));
-    await expect(button).toHaveText(inWords(value).replace(/ placements?/, ""));
+    await expect(button).toHaveAccessibleName(new RegExp(`, ${valueName(value)}$`));
+    await expect(button).toHaveText(valueName(value).replace(/ placements?/, ""));
   }
   await expect(ui.page.locator(".hint")).toHaveCount(best.size);
 }
@@ -65,4 +58,51 @@ test("the review names the deciding blunder, and trying the better move keeps th
   await ui.button("Back to the game").click();
   await ui.expectGame(SEESAW);
   await expect(ui.button(/^Move 3,/)).toHaveAttribute("aria-current", "step");
+});
+
+test("every blunder is explained, and going to one marks that move", async ({ ui }) => {
+  const start = SEESAW.split(" ")[0];
+  const [best] = analyze(start).moves;
+  await ui.open({ view: "analyse", game: SEESAW, at: 6 });
+  await ui.button("Go to the blunder").click();
+  await expect(ui.button(/^Move 4,/)).toHaveAttribute("aria-current", "step");
+  await ui.button("Blunder on move 1").click();
+  await expect(ui.button(/^Move 1,/)).toHaveAttribute("aria-current", "step");
+  await expect(ui.card("Review")).toContainText("Move 1 was a blunder. Player 1 threw away a win.");
+  await expect(ui.card("Review")).toContainText(`Playedc3${pieceName("e")}${valueName(analyze(start).moves.find(({ move }) => move === "c3:e").value)}`);
+  await expect(ui.card("Review")).toContainText(`Better${best.square}${pieceName(best.give)}${valueName(best.value)}`);
+  await expect(ui.button(/^Move 2,/)).toContainText(pieceName("2"));
+
+  await ui.button("Try the better move").click();
+  await ui.expectGame(`${start} moves ${best.move}`);
+  await expect(ui.card("Table")).toContainText("Side line");
+  await expect(ui.button(/^Move 1, side line,/)).toBeVisible();
+  await expect(ui.card("Review")).toContainText("Move 1 was a blunder.");
+  await ui.button("Blunder on move 4").click();
+  await ui.expectGame(SEESAW);
+  await expect(ui.card("Table")).not.toContainText("Side line");
+});
+
+test("the fastest win has its ring, even where every choice wins", async ({ ui, page }) => {
+  await ui.open({ view: "analyse", game: "4d8a/1973/650c/.2bf:e" });
+  await expect(page.locator(".hint.best")).toHaveCount(1);
+});
+
+test("Analyse takes a pasted game, or one of the site's own links", async ({ ui, page }) => {
+  await ui.open({ game: ":0 a1:2 b1:4 a2:6 b2", rules: "squares", opponent: "perfect", you: 2 });
+  const link = page.url();
+  await ui.tab("Analyse");
+  await ui.paste(SEESAW);
+  await ui.expectGame(SEESAW);
+  await ui.radio("Classic").click();
+  for (const text of [link, ` <${link}>\n`]) {
+    await ui.button("Clear").click();
+    await ui.paste(text);
+    await expect(ui.status).toContainText("Quarto! Engine wins a1 b1 a2 b2");
+    expect(await ui.parameter("view")).toBe("analyse");
+  }
+  await ui.paste(`${ui.url}/?view=rules`);
+  await expect(ui.alert).toContainText("the link has no game in it");
+  await ui.paste(`# From ${link}\n${QUICK_WIN}`);
+  await ui.expectGame(QUICK_WIN);
 });

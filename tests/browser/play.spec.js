@@ -3,6 +3,8 @@ import { QUICK_WIN, SEESAW, analyze, expect, pieceName, test } from "./support.j
 test("two friends play to a win, which is marked with its traits", async ({ ui, page }) => {
   await ui.open();
   await expect(ui.status).toContainText("Your turn to give");
+  await expect(ui.status).toContainText("To win, complete a line of four pieces that share a trait.");
+  await expect(page.getByRole("banner")).toContainText("Rules for new games");
   await page.getByLabel("Opponent").selectOption("friend");
   await ui.play(":0");
   await expect(ui.status).toContainText("Player 2 to place");
@@ -70,13 +72,23 @@ test("undo and redo pass over the engine's turn, and a new move replaces what wa
   await expect.poll(() => ui.parameter("game")).toMatch(/^:0 \w\d:\w$/);
 });
 
-test("the rules switch decides whether a block wins", async ({ ui, page }) => {
-  await ui.open({ game: ":0 a1:2 b1:4 a2:6", opponent: "friend" });
-  await ui.play("b2");
-  await expect(ui.status).toContainText("Player 1 to give");
-  await page.getByRole("radio", { name: "Squares" }).click();
+test("the rules switch decides whether a block wins", async ({ ui }) => {
+  await ui.open({ opponent: "friend" });
+  await ui.radio("Squares").click();
+  await ui.play(":0 a1:2 b1:4 a2:6 b2");
   await expect(ui.status).toContainText("a1 b1 a2 b2 are all light and solid");
   expect(await ui.parameter("rules")).toBe("squares");
+});
+
+test("an earlier move says that the game is paused there, and leads back", async ({ ui }) => {
+  await ui.open({ game: ":0 a1:1 b2:2 c4:3" });
+  await ui.button(/^Move 3,/).click();
+  await expect(ui.status).toContainText("the game is paused at this earlier move");
+  await ui.button("Undo").click();
+  await expect(ui.status).toContainText("Moving now replaces the later moves");
+  await ui.button("Back to the game").click();
+  await expect(ui.square("c4")).toHaveAccessibleName(/last move$/);
+  await expect(ui.card("Table")).not.toContainText("Earlier position");
 });
 
 test("a whole game can be played with the keyboard alone", async ({ ui, page }) => {
@@ -101,7 +113,7 @@ test("a whole game can be played with the keyboard alone", async ({ ui, page }) 
   await expect(ui.piece("6")).toBeFocused();
   await press("Enter");
   await expect(ui.square("d1")).toBeFocused();
-  await press("Enter");
+  await press("Space");
   await expect(ui.status).toContainText("Quarto! Player 1 wins");
   await press("Tab", "Tab", "ArrowLeft");
   await expect(ui.status).toContainText("Player 1 to place");

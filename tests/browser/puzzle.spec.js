@@ -1,4 +1,4 @@
-import { analyze, expect, test } from "./support.js";
+import { PUZZLE, analyze, expect, pieceName, test } from "./support.js";
 
 test("a generated puzzle rejects a wrong move and is solved by the right ones", async ({ ui, page }) => {
   await ui.open();
@@ -8,7 +8,9 @@ test("a generated puzzle rejects a wrong move and is solved by the right ones", 
   const { value, moves } = analyze(puzzle);
   expect(value).toBe("W3");
 
-  await ui.play(moves.at(-1).move);
+  const worst = moves.at(-1);
+  await ui.play(worst.square);
+  if (moves.some(({ square, value }) => square === worst.square && value === "W3")) await ui.play(`:${worst.give}`);
   await expect(ui.status).toContainText("Not this one");
   await ui.button("Take it back").click();
   await ui.expectGame(puzzle);
@@ -28,10 +30,65 @@ test("a puzzle of another length, under the other rules, can be given up on", as
   expect(analyze(await ui.parameter("game"), "squares").value).toBe("W1");
   await ui.button("Show hints").click();
   await ui.button("Play the answer").click();
-  await expect(ui.status).toContainText("Solved!");
+  await expect(ui.status).toContainText("The answer");
+  await expect(ui.board.getByRole("button", { name: "in the winning line" }).first()).toBeVisible();
 });
 
 test("a link to a position without a win says so", async ({ ui }) => {
   await ui.open({ view: "puzzle", game: "2769/31fa/85.e/4cb.:0" });
   await expect(ui.status).toContainText("No puzzle here");
+});
+
+test("a wrong square is called wrong at once, and hints then lead to the answer", async ({ ui }) => {
+  await ui.open({ view: "puzzle", rules: "classic", game: PUZZLE });
+  await ui.play("a1");
+  await expect(ui.status).toHaveText("Not this one That loses in 2 placements: every piece left completes row 2 or row 4.");
+  await expect(ui.piece("1")).toBeDisabled();
+  await ui.button("Show hints").click();
+  await expect(ui.square("a2")).toHaveAccessibleName("a2, empty, wins in 3 placements");
+  await ui.button("Play the answer").click();
+  await expect(ui.status).toHaveText(`The answer Place on a2, give ${pieceName("1")}.`);
+});
+
+test("a wrong gift is refuted, on the board too, and the win says why it is forced", async ({ ui }) => {
+  await ui.open({ view: "puzzle", game: PUZZLE });
+  await ui.play("a2:e");
+  await expect(ui.status).toContainText(`the ${pieceName("e")} piece completes row 4 on a4`);
+  await expect(ui.square("a4")).toHaveAccessibleName("a4, empty, the refutation");
+  await ui.button("Refutation, move 1: place on a4").click();
+  await expect(ui.square("a4")).toHaveAccessibleName(/in the winning line$/);
+  await expect(ui.status).toContainText("Not this one");
+  await ui.button("Take it back").click();
+  await ui.play("a2:1 a4");
+  await expect(ui.status).toHaveText("Solved! a4 b4 c4 d4 are all tall. After a1, every piece left completes row 4.");
+});
+
+test("giving up is on offer at every point, and is never called solving", async ({ ui, page }) => {
+  for (const tried of ["", "a1", "a2", "a2:e", "a2:1"]) {
+    await ui.open({ view: "puzzle", game: PUZZLE });
+    if (tried) await ui.play(tried);
+    await ui.button("Give up").click();
+    await ui.expectGame(`${PUZZLE} moves a2:1 a1:e a4`);
+  }
+  await ui.button(/^The win, move 3/).click();
+  await page.reload();
+  await expect(ui.status).toHaveText(/^The answer .* every piece left completes row 4\.$/);
+  await expect(page.getByRole("main")).not.toContainText("Solved");
+});
+
+test("a shared puzzle opens unsolved, from the button or from the address bar", async ({ ui, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await ui.open({ view: "puzzle", game: PUZZLE, hints: 1 });
+  await ui.play("a2:1 a4");
+  await ui.button("Copy link").click();
+  await expect(ui.button("Copied")).toBeVisible();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(copied).not.toContain("moves");
+  for (const link of [copied, page.url()]) {
+    const friend = await ui.another(new URL(link).searchParams);
+    await expect(friend.status).toContainText("Find the square that wins in 3 placements");
+    await expect(friend.square("a2")).toHaveAccessibleName("a2, empty");
+  }
+  await page.reload();
+  await expect(ui.status).toContainText("Solved!");
 });

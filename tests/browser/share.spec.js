@@ -4,49 +4,20 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 
 test.use({ expectedLog: /status of 400/ });
 
-async function paste(page, text) {
-  await page.getByLabel("A position or a game").fill(text);
-  await page.getByRole("button", { name: "Load", exact: true }).click();
-}
-
-test("the editor places, moves and removes pieces, and hands the position on", async ({ ui }) => {
-  await ui.open({ view: "setup" });
-  await ui.play(":8 a1:3 b2:c d4:5");
-  await ui.button(/^In hand/).click();
-  await ui.expectGame("8.../.3../..../...c:5");
-  await ui.play("b2 c2");
-  await ui.expectGame("8.../..3./..../...c:5");
-  await ui.play("a1:8");
-  await ui.expectGame("..../..3./..../...c:5");
-  await ui.button("Play from here").click();
-  await expect(ui.status).toContainText("Your turn to place");
-  await ui.expectGame("..../..3./..../...c:5");
-});
-
-test("the editor refuses a position that the engine does", async ({ ui }) => {
-  await ui.open({ view: "setup", game: "024./..../..../....:1" });
-  await ui.play(":6 d1");
-  await expect(ui.alert).toContainText("the line a1 b1 c1 d1 has ended the game");
-  await expect(ui.square("d1")).toHaveAccessibleName("d1, empty");
-});
-
 test("pasted text is loaded, or refused with its cause and shown only as text", async ({ ui, page }) => {
   await ui.open({ view: "setup" });
-  await paste(page, `:0 ${MARKUP.replaceAll(" ", "/")}`);
+  await ui.paste(`:0 ${MARKUP.replaceAll(" ", "/")}`);
   await expect(ui.alert).toContainText('move 2: "<img/src=x');
   await expect(page.locator("main img")).toHaveCount(0);
-  await paste(page, "x".repeat(70_000));
+  await ui.paste("x".repeat(70_000));
   await expect(ui.alert).toContainText("far too long");
-  await paste(page, '"8--- -3-- ---- ---C:5"');
+  await ui.paste('"8--- -3-- ---- ---C:5"');
   await ui.expectGame("8.../.3../..../...c:5");
-  await paste(page, `# From the club\n${SEESAW.toUpperCase()}\n`);
+  await ui.paste(`# From the club\n${SEESAW.toUpperCase()}\n`);
   await expect(ui.card("Review")).toContainText("move 4");
 });
 
-test("the paste box takes grids, objects and spreadsheets, and names a notation that it cannot", async ({
-  ui,
-  page,
-}) => {
+test("the paste box takes grids, objects and spreadsheets, and names a notation that it cannot", async ({ ui }) => {
   const rows = ["|  6 | -1 | 12 | -1 |", "| -1 |  5 | -1 |  0 |", "|  8 |  9 | -1 | -1 |", "|  1 |  2 | 13 | -1 |"];
   await ui.open({ view: "setup" });
   for (const [text, hand] of [
@@ -54,10 +25,10 @@ test("the paste box takes grids, objects and spreadsheets, and names a notation 
     ['{"board": [[6, -1, 12, -1], [-1, 5, -1, 0], [8, 9, -1, -1], [1, 2, 13, -1]], "piece": 3}', "3"],
     ["Club night\nposition;hand\n6.c./.5.0/89../12d.;15\n", "f"],
   ]) {
-    await paste(page, text);
+    await ui.paste(text);
     await ui.expectGame(`6.c./.5.0/89../12d.:${hand}`);
   }
-  await paste(page, "0 CDF894126BA7E53");
+  await ui.paste("0 CDF894126BA7E53");
   await expect(ui.alert).toContainText("Escapade");
 });
 
@@ -97,14 +68,7 @@ test("a bad link says what is wrong, and leaves a board to play on", async ({ ui
   await expect(ui.status).toContainText("Your turn to place");
 });
 
-test("a game that the other rules would have ended keeps its own", async ({ ui, page }) => {
-  await ui.open({ game: ":0 a1:2 b1:4 a2:6 b2:1", opponent: "friend" });
-  await page.getByRole("radio", { name: "Squares" }).click();
-  await expect(ui.alert).toContainText("does not fit the squares rules");
-  await expect(page.getByRole("radio", { name: "Classic" })).toBeChecked();
-});
-
-test("a link without rules takes the server's", async ({ ui, page }) => {
+test("a link without rules takes the server's", { tag: "@serve" }, async ({ ui, page }) => {
   const server = await startServer("--rules", "squares");
   try {
     await ui.open({}, server.url);

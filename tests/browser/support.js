@@ -13,10 +13,26 @@ export { expect };
 export const SEESAW = "...5/b.../3..8/..f9:d moves c3:e c2:2 d2:1 c1:c";
 /** Player 1 wins with four light and solid pieces in the top row. */
 export const QUICK_WIN = ":0 a1:2 b1:4 c1:6 d1";
+/** A win in 3, by a2:1 alone. Every other square loses. */
+export const PUZZLE = ".d8a/.973/650c/.2bf:4";
 
 /** What the command line says, to check the page against. */
 export function analyze(position, rules = "classic") {
   return JSON.parse(execFileSync(BINARY, ["analyze", position, "--json", "--rules", rules], { encoding: "utf8" }));
+}
+
+/** The command line's replies to many requests of the engine protocol. */
+export function askAll(requests) {
+  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
+  const output = execFileSync(BINARY, ["engine"], { input, encoding: "utf8", maxBuffer: Infinity });
+  return output.split("\n", requests.length).map((line) => JSON.parse(line));
+}
+
+export function valueName(value) {
+  const count = value.slice(1);
+  return value === "D"
+    ? "draws"
+    : `${value[0] === "W" ? "wins" : "loses"} in ${count} placement${count > 1 ? "s" : ""}`;
 }
 
 export function pieceName(digit) {
@@ -55,8 +71,27 @@ class Ui {
     return this.page.getByRole("region", { name, exact: true });
   }
 
-  tab(name) {
-    return this.page.getByRole("link", { name, exact: true }).click();
+  radio(name) {
+    return this.page.getByRole("radio", { name, exact: true });
+  }
+
+  async tab(name) {
+    const link = this.page.getByRole("link", { name, exact: true });
+    await link.click();
+    await expect(link).toHaveAttribute("aria-current", "page");
+  }
+
+  async paste(text) {
+    await this.page.getByLabel("A position or a game").fill(text);
+    await this.button("Load").click();
+    await this.settled();
+  }
+
+  /** The site in another tab of the same browser, which is also how a later visit finds it. */
+  async another(state) {
+    const ui = new Ui(await this.page.context().newPage(), this.url);
+    await ui.open(state);
+    return ui;
   }
 
   /** Plays moves with the mouse, or with `tap`. */

@@ -37,7 +37,7 @@ function redraw() {
 }
 
 function loading() {
-  return app.attempts.some(({ isSlow }) => isSlow) && h("p.note.loading", {}, news.text || "Waiting for the engine…");
+  return app.attempts.some(({ isSlow }) => isSlow) && h("p.note.loading", {}, `Waiting for the engine… ${news.text}`);
 }
 
 /** The control that had the focus has gone, so it passes to the likeliest next one. */

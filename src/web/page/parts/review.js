@@ -41,12 +41,12 @@ export function reviewCard(app, review) {
   if (!chosen) return card("Review", chart(app, review), h("p.note", {}, "Nobody has thrown away a win or a draw."));
   const choices = blunders.map((blunder) => {
     const props = { "aria-label": `Blunder on move ${blunder.number}`, "aria-pressed": blunder === chosen };
-    return control("button.button", () => app.jumpInGame(blunder.to), props, `move ${blunder.number}`);
+    return control("button.button", () => app.jumpInGame(blunder.to), props, String(blunder.number));
   });
   return card(
     "Review",
     chart(app, review),
-    blunders.length > 1 && h("div.row.blunders", {}, h("span.note", {}, `${blunders.length} blunders`), choices),
+    blunders.length > 1 && h("div.row.blunders", {}, h("span.note", {}, "Blunders on moves"), choices),
     explanation(app, chosen, chosen === blunders.at(-1)),
   );
 }

@@ -71,7 +71,7 @@ function banner(app, table, hand) {
 function footnote({ state, settings, attempts }, { tag }) {
   const isWaiting = attempts.some(({ isSlow }) => isSlow);
   const next = settings.rules === state.rules ? "" : `${rulesInWords(settings.rules)} apply to a new game`;
-  const remark = isWaiting ? news.text || "Waiting for the engine…" : next || news.text;
+  const remark = isWaiting ? `Waiting for the engine… ${news.text}` : next || news.text;
   return h(
     "div.footnote",
     {},

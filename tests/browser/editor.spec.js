@@ -1,0 +1,51 @@
+import { expect, pieceName, test } from "./support.js";
+
+test.use({ expectedLog: /status of 400/ });
+
+test("the editor places, moves and removes pieces, and hands the position on", async ({ ui }) => {
+  await ui.open({ view: "setup" });
+  await ui.play(":8 a1:3 b2:c d4:5");
+  await ui.button(/^In hand/).click();
+  await ui.expectGame("8.../.3../..../...c:5");
+  await ui.play("b2 c2");
+  await ui.expectGame("8.../..3./..../...c:5");
+  await ui.play("a1:8");
+  await ui.expectGame("..../..3./..../...c:5");
+  await ui.button("Play from here").click();
+  await expect(ui.status).toContainText("Your turn to place");
+  await ui.expectGame("..../..3./..../...c:5");
+});
+
+test("a refused move leaves its piece where it was, and so does picking one up", async ({ ui }) => {
+  const position = "024./..../..../...6:1";
+  await ui.open({ view: "setup", game: position });
+  await ui.play("d4 d1");
+  await expect(ui.alert).toContainText("the line a1 b1 c1 d1 has ended the game");
+  await expect(ui.square("d1")).toHaveAccessibleName("d1, empty");
+  await expect(ui.square("d4")).toHaveAccessibleName(`d4, ${pieceName("6")}, picked up`);
+  await ui.button("Analyse").click();
+  await expect(ui.status).toContainText("Player 1 to place");
+  await ui.expectGame(position);
+});
+
+test("a piece from the tray must be put somewhere before the position is handed on", async ({ ui }) => {
+  await ui.open({ view: "setup", game: "8.../.3../..../...c" });
+  await ui.play(":5");
+  await ui.button("Analyse").click();
+  await expect(ui.alert).toContainText(`${pieceName("5")} is picked up`);
+  expect(await ui.parameter("view")).toBe("setup");
+});
+
+test("two finished lines need a square in common", async ({ ui }) => {
+  await ui.open({ view: "setup", game: "0123/456./..../...." });
+  await ui.play(":7 d2");
+  await expect(ui.alert).toContainText("row 1 and row 2 are finished lines that no one move completes");
+  await ui.expectGame("0123/456./..../....");
+  await ui.paste("0123/4567/..../....");
+  await expect(ui.status).toContainText("No game ends like this");
+  await ui.button("Analyse").click();
+  await expect(ui.button("Best move")).toBeVisible();
+  await expect(ui.status).toContainText("No game ends like this");
+  await ui.paste("0123/4.../8.../c...");
+  await expect(ui.status).toContainText("Quarto! a1 b1 c1 d1");
+});

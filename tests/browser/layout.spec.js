@@ -1,0 +1,89 @@
+// Phones and short windows.
+
+import { PUZZLE, SEESAW, expect, test } from "./support.js";
+
+const SIZES = [
+  [360, 640],
+  [390, 844],
+  [640, 360],
+  [844, 340],
+  [768, 1024],
+  [1024, 690],
+  [1280, 840],
+];
+
+/** What is wrong with the layout, first as the screen opens and then with each control scrolled to. */
+function faults() {
+  const found = new Set();
+  const isClear = (element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const isInside = left >= 0 && top >= 0 && right <= innerWidth + 1 && bottom <= innerHeight + 1;
+    return isInside && element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+  };
+  const check = (selector, when) => {
+    for (const element of document.querySelectorAll(selector)) {
+      if (!isClear(element)) found.add(`${element.ariaLabel ?? element.textContent} is hidden ${when}`);
+    }
+  };
+  const table = "[role=status], .board, .tray";
+  scrollTo(0, 0);
+  check(`${table}, nav a, .actions button, .stepper button`, "at first");
+  for (const control of document.querySelectorAll(".cards :is(button, input, select), .chart, .moves")) {
+    control.scrollIntoView({ block: "nearest" });
+    check(table, "by scrolling");
+    if (!isClear(control)) found.add(`${control.outerHTML} cannot be reached`);
+  }
+  for (const element of document.querySelectorAll("html, header, .card, .button, .banner, .hint")) {
+    if (element.scrollWidth > element.clientWidth + 1) found.add(`${element.textContent} overflows`);
+  }
+  if (document.querySelector(".square").offsetHeight < 44) found.add("the squares are too small to tap");
+  return [...found];
+}
+
+test("at every size the prompt, the board and the tray stay in view, with any control", async ({ ui, page }) => {
+  for (const [state, landmark, move] of [
+    [{}, ".slot"],
+    [{ game: SEESAW, at: 2, hints: 1 }, ".move"],
+    [{ view: "analyse", game: SEESAW, at: 6 }, "main:has(.chart):has(.line) .slot .hint", "a1"],
+    [{ view: "puzzle", game: PUZZLE }, ".line", "a1"],
+    [{ view: "setup" }, "textarea"],
+  ]) {
+    await ui.open(state);
+    if (move) await ui.play(move);
+    await page.locator(landmark).first().waitFor();
+    for (const [width, height] of SIZES) {
+      await page.setViewportSize({ width, height });
+      expect.soft(await page.evaluate(faults), `${width}x${height} ${JSON.stringify(state)}`).toEqual([]);
+    }
+  }
+});
+
+test("captions fit at 320 px, and Play a game opens with the board in view", async ({ ui, page }) => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await ui.open({ view: "rules" });
+  const overflowing = await page.locator("html, header, .figures, figcaption").evaluateAll((elements) =>
+    elements
+      .filter((element) => element.scrollWidth > element.clientWidth || (element.matches("figcaption") && element.scrollHeight > element.clientHeight))
+      .map((element) => element.textContent),
+  );
+  expect(overflowing).toEqual([]);
+  await ui.button("Play a game").click();
+  await expect(ui.board).toBeVisible();
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+  expect(await page.evaluate(faults)).toEqual([]);
+});
+
+test("news of the engine shows without moving anything", async ({ ui, page }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await ui.open();
+  const boxes = () => Promise.all([ui.board, ui.tray, ui.button("New game")].map((part) => part.boundingBox()));
+  const before = await boxes();
+  const shown = await page.evaluate(async () => {
+    const { news } = await import(new URL("link.js", document.querySelector("script[src$='main.js']").src));
+    news.text = "The tables are on their way. ".repeat(9);
+    news.dispatchEvent(new Event("change"));
+    return document.querySelector(".table").textContent;
+  });
+  expect(shown).toContain("The tables are on their way.");
+  expect(await boxes()).toEqual(before);
+});
