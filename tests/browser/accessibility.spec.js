@@ -7,7 +7,10 @@ const SCREENS = [
   [{ game: QUICK_WIN, you: "nobody" }, ".notice"],
   [{ view: "analyse", game: SEESAW, at: 5 }, "main:has(.chart) .hint"],
   [{ view: "puzzle", game: "6.c./.5.0/89../12d.:e", hints: 1 }, ".hint"],
-  [{ view: "analyse", game: SEESAW.replace("c1:c", "c1"), original: SEESAW.replace("c1:c", "a1") }, "main:has(.chart) .hint"],
+  [
+    { view: "analyse", game: SEESAW.replace("c1:c", "c1"), original: SEESAW.replace("c1:c", "a1") },
+    "main:has(.chart) .hint",
+  ],
   [{ view: "setup", game: "8.../.3../..../...c:5" }, "textarea"],
   [{ view: "rules" }, ".lessons"],
 ];

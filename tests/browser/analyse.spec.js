@@ -69,7 +69,9 @@ test("every blunder is explained, and going to one marks that move", async ({ ui
   await ui.button("Blunder on move 1").click();
   await expect(ui.button(/^Move 1,/)).toHaveAttribute("aria-current", "step");
   await expect(ui.card("Review")).toContainText("Move 1 was a blunder. Player 1 threw away a win.");
-  await expect(ui.card("Review")).toContainText(`Playedc3${pieceName("e")}${valueName(analyze(start).moves.find(({ move }) => move === "c3:e").value)}`);
+  await expect(ui.card("Review")).toContainText(
+    `Playedc3${pieceName("e")}${valueName(analyze(start).moves.find(({ move }) => move === "c3:e").value)}`,
+  );
   await expect(ui.card("Review")).toContainText(`Better${best.square}${pieceName(best.give)}${valueName(best.value)}`);
   await expect(ui.button(/^Move 2,/)).toContainText(pieceName("2"));
 

@@ -61,11 +61,17 @@ test("at every size the prompt, the board and the tray stay in view, with any co
 test("captions fit at 320 px, and Play a game opens with the board in view", async ({ ui, page }) => {
   await page.setViewportSize({ width: 320, height: 640 });
   await ui.open({ view: "rules" });
-  const overflowing = await page.locator("html, header, .figures, figcaption").evaluateAll((elements) =>
-    elements
-      .filter((element) => element.scrollWidth > element.clientWidth || (element.matches("figcaption") && element.scrollHeight > element.clientHeight))
-      .map((element) => element.textContent),
-  );
+  const overflowing = await page
+    .locator("html, header, .figures, figcaption")
+    .evaluateAll((elements) =>
+      elements
+        .filter(
+          (element) =>
+            element.scrollWidth > element.clientWidth ||
+            (element.matches("figcaption") && element.scrollHeight > element.clientHeight),
+        )
+        .map((element) => element.textContent),
+    );
   expect(overflowing).toEqual([]);
   await ui.button("Play a game").click();
   await expect(ui.board).toBeVisible();

@@ -42,7 +42,9 @@ test("a link to a position without a win says so", async ({ ui }) => {
 test("a wrong square is called wrong at once, and hints then lead to the answer", async ({ ui }) => {
   await ui.open({ view: "puzzle", rules: "classic", game: PUZZLE });
   await ui.play("a1");
-  await expect(ui.status).toHaveText("Not this one That loses in 2 placements: every piece left completes row 2 or row 4.");
+  await expect(ui.status).toHaveText(
+    "Not this one That loses in 2 placements: every piece left completes row 2 or row 4.",
+  );
   await expect(ui.piece("1")).toBeDisabled();
   await ui.button("Show hints").click();
   await expect(ui.square("a2")).toHaveAccessibleName("a2, empty, wins in 3 placements");

@@ -4,7 +4,9 @@ import { PUZZLE, QUICK_WIN, SEESAW, expect, test } from "./support.js";
 
 test("a held or doubled Enter chooses nothing more", async ({ ui, page }) => {
   // The page goes by the time that an event carries, so this makes a press a double however slow the machine is.
-  await page.addInitScript(() => Object.defineProperty(KeyboardEvent.prototype, "timeStamp", { get: () => window.now ?? 0 }));
+  await page.addInitScript(() =>
+    Object.defineProperty(KeyboardEvent.prototype, "timeStamp", { get: () => window.now ?? 0 }),
+  );
   const pause = () => page.evaluate(() => (window.now = (window.now ?? 0) + 1000));
   await ui.open({ game: ":0", opponent: "friend" });
   await ui.square("b2").focus();

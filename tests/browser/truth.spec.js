@@ -10,7 +10,9 @@ function squaresOf(line) {
   const [kind, name] = line.split(" ");
   if (kind !== "the") return SQUARES.filter((square) => square.includes(name));
   const [first, last] = name.split("–").map((square) => SQUARES.indexOf(square));
-  const indices = line.endsWith("block") ? [first, first + 1, last - 1, last] : [0, 1, 2, 3].map((n) => first + (n * (last - first)) / 3);
+  const indices = line.endsWith("block")
+    ? [first, first + 1, last - 1, last]
+    : [0, 1, 2, 3].map((n) => first + (n * (last - first)) / 3);
   return indices.map((index) => SQUARES[index]);
 }
 
@@ -23,7 +25,9 @@ function expectTrue(claims, rules) {
     const board = position.split(":")[0];
     const [, subject, rest] = /(every piece left|the [a-z ]+? piece) completes ([^.]*)/i.exec(text) ?? [];
     if (!subject) return [];
-    const pieces = DIGITS.filter((piece) => (/every/i.test(subject) ? !board.includes(piece) : subject.includes(pieceName(piece))));
+    const pieces = DIGITS.filter((piece) =>
+      /every/i.test(subject) ? !board.includes(piece) : subject.includes(pieceName(piece)),
+    );
     const lines = rest.match(LINE).map(squaresOf);
     const squares = / on (\w\d)$/.exec(rest)?.slice(1) ?? lines.flat();
     const empty = squares.filter((square) => board.replaceAll("/", "")[SQUARES.indexOf(square)] === ".");
@@ -31,47 +35,73 @@ function expectTrue(claims, rules) {
   });
   const replies = askAll(trials.flatMap(({ games }) => games.map((position) => ({ op: "game", position, rules }))));
   for (const { text, lines, games } of trials) {
-    const made = replies.splice(0, games.length).flatMap(({ steps }) => steps[1].quartos.map(({ squares }) => String(squares)));
-    expect(lines.some((line) => made.includes(String(line))), `${text} ${games}`).toBe(true);
+    const made = replies
+      .splice(0, games.length)
+      .flatMap(({ steps }) => steps[1].quartos.map(({ squares }) => String(squares)));
+    expect(
+      lines.some((line) => made.includes(String(line))),
+      `${text} ${games}`,
+    ).toBe(true);
   }
   return claims.filter(({ text }) => text.includes("completes")).length;
 }
 
 function puzzles(rules, count) {
-  const requests = Array.from({ length: count }, (_, seed) => ({ op: "puzzle", placements: [3, 5, 1][seed % 3], seed, rules }));
+  const requests = Array.from({ length: count }, (_, seed) => ({
+    op: "puzzle",
+    placements: [3, 5, 1][seed % 3],
+    seed,
+    rules,
+  }));
   return askAll(askAll(requests).map(({ position }) => ({ op: "analyze", position, rules })));
 }
 
 for (const rules of ["classic", "squares"]) {
-  test(`every try at 30 puzzles is judged and explained truly, under the ${rules} rules`, { tag: "@serve" }, async ({ ui, page }) => {
-    const tries = puzzles(rules, 30).flatMap((puzzle, index) => puzzle.moves.map((move) => ({ ...move, puzzle, index })));
-    const timelines = askAll(tries.map(({ puzzle, move }) => ({ op: "game", position: `${puzzle.position} moves ${move}`, rules })));
-    const analyses = [...new Set(tries.map(({ puzzle }) => puzzle))];
-    await ui.open({ view: "rules" });
-    // As text, which Playwright hands over far faster.
-    const input = JSON.stringify([analyses, tries.map(({ index }, at) => [index, timelines[at].steps])]);
-    const output = await page.evaluate(async (input) => {
-      const [{ firstMistake }, { completion, noSafeGift }] = await Promise.all([import("./judge.js"), import("./explain.js")]);
-      const [analyses, games] = JSON.parse(input);
-      const said = games.map(([index, steps]) => ({
-        mistake: firstMistake(steps, () => analyses[index]),
-        texts: steps.map((step) => completion(step) || noSafeGift(step)),
-      }));
-      return JSON.stringify(said);
-    }, input);
+  test(
+    `every try at 30 puzzles is judged and explained truly, under the ${rules} rules`,
+    { tag: "@serve" },
+    async ({ ui, page }) => {
+      const tries = puzzles(rules, 30).flatMap((puzzle, index) =>
+        puzzle.moves.map((move) => ({ ...move, puzzle, index })),
+      );
+      const timelines = askAll(
+        tries.map(({ puzzle, move }) => ({ op: "game", position: `${puzzle.position} moves ${move}`, rules })),
+      );
+      const analyses = [...new Set(tries.map(({ puzzle }) => puzzle))];
+      await ui.open({ view: "rules" });
+      // As text, which Playwright hands over far faster.
+      const input = JSON.stringify([analyses, tries.map(({ index }, at) => [index, timelines[at].steps])]);
+      const output = await page.evaluate(async (input) => {
+        const [{ firstMistake }, { completion, noSafeGift }] = await Promise.all([
+          import("./judge.js"),
+          import("./explain.js"),
+        ]);
+        const [analyses, games] = JSON.parse(input);
+        const said = games.map(([index, steps]) => ({
+          mistake: firstMistake(steps, () => analyses[index]),
+          texts: steps.map((step) => completion(step) || noSafeGift(step)),
+        }));
+        return JSON.stringify(said);
+      }, input);
 
-    const said = JSON.parse(output);
-    const expected = tries.map(({ puzzle, square, value }) => {
-      const best = puzzle.moves.find((move) => move.square === square).value;
-      const mistake = best === puzzle.value ? value !== best && { from: 0, to: 2, value } : { from: 0, to: 1, value: best };
-      // There is something to say just where the next placement wins.
-      return { mistake: mistake || null, speaks: [puzzle.value === "W1", best === "L2", value === "L2"] };
-    });
-    expect(said.map(({ mistake, texts }) => ({ mistake, speaks: [0, 1, 2].map((step) => Boolean(texts[step])) }))).toEqual(expected);
-    const claims = said.flatMap(({ texts }, at) => texts.map((text, step) => ({ text, position: timelines[at].steps[step].position })));
-    const distinct = new Map(claims.map((claim) => [claim.position, claim]));
-    expect(expectTrue([...distinct.values()], rules)).toBeGreaterThan(300);
-  });
+      const said = JSON.parse(output);
+      const expected = tries.map(({ puzzle, square, value }) => {
+        const best = puzzle.moves.find((move) => move.square === square).value;
+        const mistake =
+          best === puzzle.value ? value !== best && { from: 0, to: 2, value } : { from: 0, to: 1, value: best };
+        // There is something to say just where the next placement wins.
+        return { mistake: mistake || null, speaks: [puzzle.value === "W1", best === "L2", value === "L2"] };
+      });
+      expect(
+        said.map(({ mistake, texts }) => ({ mistake, speaks: [0, 1, 2].map((step) => Boolean(texts[step])) })),
+      ).toEqual(expected);
+      const claims = said.flatMap(({ texts }, at) =>
+        texts.map((text, step) => ({ text, position: timelines[at].steps[step].position })),
+      );
+      const distinct = new Map(claims.map((claim) => [claim.position, claim]));
+      expect(expectTrue([...distinct.values()], rules)).toBeGreaterThan(300);
+    },
+  );
 
   test(`the words on the screen are true, under the ${rules} rules`, async ({ ui }) => {
     const claims = [];
