@@ -52,6 +52,7 @@ test("the review names the deciding blunder, and trying the better move keeps th
   await chart.locator("g").nth(1).click();
   await expect(ui.button(/^Move 1,/)).toHaveAttribute("aria-current", "step");
 
+  await ui.button("Blunder on move 4").click();
   await ui.button("Try the better move").click();
   await ui.expectGame(`${beforeBlunder} ${analyze(beforeBlunder).line[0]}`);
   await page.reload();
@@ -72,7 +73,7 @@ test("every blunder is explained, and going to one marks that move", async ({ ui
   await expect(ui.card("Review")).toContainText(
     `Playedc3${pieceName("e")}${valueName(analyze(start).moves.find(({ move }) => move === "c3:e").value)}`,
   );
-  await expect(ui.card("Review")).toContainText(`Better${best.square}${pieceName(best.give)}${valueName(best.value)}`);
+  await expect(ui.card("Review")).toContainText(`Better${best.move}${valueName(best.value)}`);
   await expect(ui.button(/^Move 2,/)).toContainText(pieceName("2"));
 
   await ui.button("Try the better move").click();
@@ -86,7 +87,7 @@ test("every blunder is explained, and going to one marks that move", async ({ ui
 });
 
 test("the fastest win has its ring, even where every choice wins", async ({ ui, page }) => {
-  await ui.open({ view: "analyse", game: "4d8a/1973/650c/.2bf:e" });
+  await ui.open({ view: "analyse", game: "1d8a/4973/650c/.2bf:e" });
   await expect(page.locator(".hint.best")).toHaveCount(1);
 });
 
@@ -94,9 +95,9 @@ test("Analyse takes a pasted game, or one of the site's own links", async ({ ui,
   await ui.open({ game: ":0 a1:2 b1:4 a2:6 b2", rules: "squares", opponent: "perfect", you: 2 });
   const link = page.url();
   await ui.tab("Analyse");
+  await ui.radio("Classic").click();
   await ui.paste(SEESAW);
   await ui.expectGame(SEESAW);
-  await ui.radio("Classic").click();
   for (const text of [link, ` <${link}>\n`]) {
     await ui.button("Clear").click();
     await ui.paste(text);

@@ -42,7 +42,7 @@ test("mid-game only the level changes at once, and a choice on Rules reaches Pla
 });
 
 test("the switch does not score an analysed game again, unless asked to", async ({ ui }) => {
-  await ui.open({ view: "analyse", game: "0.../..../.9f3/.ac5:2 moves b1:4 a2:6 b2" });
+  await ui.open({ view: "analyse", game: "0.../..../.9f3/.7c5:2 moves b1:4 a2:6 b2" });
   await ui.radio("Squares").click();
   await ui.settled();
   await expect(ui.status).toContainText("Player 1 to give");

@@ -55,10 +55,10 @@ test("a wrong square is called wrong at once, and hints then lead to the answer"
 test("a wrong gift is refuted, on the board too, and the win says why it is forced", async ({ ui }) => {
   await ui.open({ view: "puzzle", game: PUZZLE });
   await ui.play("a2:e");
-  await expect(ui.status).toContainText(`the ${pieceName("e")} piece completes row 4 on a4`);
-  await expect(ui.square("a4")).toHaveAccessibleName("a4, empty, the refutation");
-  await ui.button("Refutation, move 1: place on a4").click();
-  await expect(ui.square("a4")).toHaveAccessibleName(/in the winning line$/);
+  await expect(ui.status).toContainText(`the ${pieceName("e")} piece completes row 1 on a1`);
+  await expect(ui.square("a1")).toHaveAccessibleName("a1, empty, the refutation");
+  await ui.button("Refutation, move 1: place on a1").click();
+  await expect(ui.square("a1")).toHaveAccessibleName(/in the winning line$/);
   await expect(ui.status).toContainText("Not this one");
   await ui.button("Take it back").click();
   await ui.play("a2:1 a4");

@@ -35,9 +35,10 @@ test("a double click does not land on the button that has replaced the first", a
   await ui.settled();
   expect(await ui.parameter("game")).toBe(PUZZLE);
 
+  // A button that stays takes both.
   await ui.open({ game: QUICK_WIN, opponent: "friend" });
   await ui.button("Undo").dblclick();
-  await expect.poll(() => ui.parameter("at")).toBe("7");
+  await expect.poll(() => ui.parameter("at")).toBe("6");
 });
 
 test("the focus is never lost with the button that had it", async ({ ui, page }) => {

@@ -29,6 +29,7 @@ const ENGINE_FAULTS = ["bad_table", "busy", "forbidden", "internal", "too_slow"]
 async function post(request, signal) {
   const reply = await ask(request, signal);
   if (!reply.error) return reply;
+  if (reply.code === "too_long") throw new Refused("the text is far too long for one game");
   throw ENGINE_FAULTS.includes(reply.code) ? new Error(`No answer: ${reply.error}.`) : new Refused(reply.error);
 }
 
