@@ -38,6 +38,7 @@ const FILES: &[(&str, &str)] = embed![
     "parts/share.js",
     "parts/table.js",
     "requests.js",
+    "scrolling.js",
     "settings.js",
     "slips.js",
     "state.js",

@@ -100,6 +100,7 @@ test("Analyse takes a pasted game, or one of the site's own links", async ({ ui,
   await ui.expectGame(SEESAW);
   for (const text of [link, ` <${link}>\n`]) {
     await ui.button("Clear").click();
+    await ui.settled();
     await ui.paste(text);
     await expect(ui.status).toContainText("Quarto! Engine wins a1 b1 a2 b2");
     expect(await ui.parameter("view")).toBe("analyse");

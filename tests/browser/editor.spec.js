@@ -7,6 +7,7 @@ test("the editor places, moves and removes pieces, and hands the position on", a
   await ui.play(":8 a1:3 b2:c d4:5");
   await ui.button(/^In hand/).click();
   await ui.expectGame("8.../.3../..../...c:5");
+  await expect(ui.button(/^In hand/)).toHaveText("in hand");
   await ui.play("b2 c2");
   await ui.expectGame("8.../..3./..../...c:5");
   await ui.play("a1:8");

@@ -1,6 +1,6 @@
 // Phones and short windows.
 
-import { PUZZLE, SEESAW, expect, test } from "./support.js";
+import { PUZZLE, SEESAW, analyze, expect, test } from "./support.js";
 
 const SIZES = [
   [360, 640],
@@ -36,6 +36,13 @@ function faults() {
   for (const element of document.querySelectorAll("html, header, .card, .button, .banner, .hint")) {
     if (element.scrollWidth > element.clientWidth + 1) found.add(`${element.textContent} overflows`);
   }
+  for (const hint of document.querySelectorAll(".square .hint")) {
+    if (hint.offsetHeight > 0.88 * hint.parentElement.offsetHeight) found.add("a hint spills out of its square");
+  }
+  const [label, square] = [".files span", ".square"].map((where) =>
+    document.querySelector(where).getBoundingClientRect(),
+  );
+  if (Math.abs(label.left + label.right - square.left - square.right) > 2) found.add("a column's letter is off centre");
   if (document.querySelector(".square").offsetHeight < 44) found.add("the squares are too small to tap");
   return [...found];
 }
@@ -77,6 +84,65 @@ test("captions fit at 320 px, and Play a game opens with the board in view", asy
   await expect(ui.board).toBeVisible();
   expect(await page.evaluate(() => scrollY)).toBe(0);
   expect(await page.evaluate(faults)).toEqual([]);
+});
+
+test("the move on show stays in view as it grows, and when the window changes", async ({ ui }) => {
+  await ui.open({ game: ":5 b3:c a1:0 d2:b c4:6 a3:9", opponent: "friend" });
+  const isInView = () =>
+    ui.button(/^Move 7,/).evaluate((move) => {
+      const [own, list] = [move, move.closest("ol")].map((element) => element.getBoundingClientRect());
+      return own.left >= list.left && own.right <= list.right;
+    });
+  await ui.play("c1");
+  await ui.page.setViewportSize({ width: 844, height: 340 });
+  await expect.poll(isInView).toBe(true);
+  await ui.play(":e");
+  await expect.poll(isInView).toBe(true);
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 360, height: 640 }, hasTouch: true });
+
+  /** Playwright's own test of being in view does not notice the table lying on top. */
+  const expectUncovered = (part) => {
+    const isUncovered = (element) => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint((left + right) / 2, y)));
+    };
+    return expect.poll(() => part.evaluate(isUncovered)).toBe(true);
+  };
+
+  test("the end of a try or a game brings back the way on, which leads to the blunder", async ({ ui, page }) => {
+    const scrollDown = () => page.evaluate(() => scrollTo(0, 300));
+    await ui.open({ view: "puzzle", game: PUZZLE });
+    await scrollDown();
+    await ui.play("a1", "tap");
+    await expectUncovered(ui.button("Take it back"));
+
+    await ui.open({ game: `${SEESAW} a1:0`, opponent: "friend" });
+    await scrollDown();
+    await ui.play(analyze(`${SEESAW} a1:0`).line[0], "tap");
+    await expectUncovered(ui.button("Review the game"));
+    await ui.button("Review the game").tap();
+    await ui.button("See where it turned").click();
+    await expect(ui.button(/^Move 5,/)).toHaveAttribute("aria-current", "step");
+    await expectUncovered(page.getByText("The game turned on move 5. Player 1 threw away a win."));
+    await expectUncovered(ui.board);
+  });
+
+  test("an empty Analyse leads with its paste box, and the table stays in view after it", async ({ ui, page }) => {
+    await ui.open({ view: "analyse" });
+    await expect(page.locator(".cards h2").first()).toHaveText("Paste");
+    await ui.paste(" ");
+    await expect(ui.alert).toContainText("the box is empty");
+    await ui.button("Dismiss").click();
+    await page.getByRole("textbox").fill(":5 b3");
+    await ui.play(":0");
+    await expect(page.getByRole("textbox")).toHaveValue(":5 b3");
+    await ui.paste(SEESAW);
+    await ui.button("Try the better move").scrollIntoViewIfNeeded();
+    await expectUncovered(ui.board);
+  });
 });
 
 test("news of the engine shows without moving anything", async ({ ui, page }) => {

@@ -75,6 +75,7 @@ test("undo and redo pass over the engine's turn, and a new move replaces what wa
 test("the rules switch decides whether a block wins", async ({ ui }) => {
   await ui.open({ opponent: "friend" });
   await ui.radio("Squares").click();
+  await expect(ui.status).toContainText("To win, complete a line or 2×2 block");
   await ui.play(":0 a1:2 b1:4 a2:6 b2");
   await expect(ui.status).toContainText("a1 b1 a2 b2 are all light and solid");
   expect(await ui.parameter("rules")).toBe("squares");

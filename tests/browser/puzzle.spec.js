@@ -63,6 +63,7 @@ test("a wrong gift is refuted, on the board too, and the win says why it is forc
   await ui.button("Take it back").click();
   await ui.play("a2:1 a4");
   await expect(ui.status).toHaveText("Solved! a4 b4 c4 d4 are all tall. After a1, every piece left completes row 4.");
+  await expect(ui.card("Why it wins")).toContainText(`On move 2, wherever the engine puts the ${pieceName("1")} piece`);
 });
 
 test("giving up is on offer at every point, and is never called solving", async ({ ui, page }) => {

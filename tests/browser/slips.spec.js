@@ -74,4 +74,6 @@ test("the focus, the last move and the winning line each look different", async 
   await expect(ui.square("b1")).not.toHaveCSS("outline-color", color);
   await expect(ui.square("b1")).toHaveCSS("outline-style", "dashed");
   expect(style).toBe("solid");
+  await ui.button("Redo").focus();
+  await expect(ui.button("Redo"), "a disabled button's ring is not faded").toHaveCSS("opacity", "1");
 });

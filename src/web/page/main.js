@@ -8,6 +8,7 @@ import { focusTurn, followTurn } from "./parts/grid.js";
 import { header } from "./parts/header.js";
 import { revealCurrentMove } from "./parts/move-list.js";
 import { notice } from "./parts/notice.js";
+import { revealWayOn } from "./scrolling.js";
 import { ignoreSlips } from "./slips.js";
 import { VIEWS } from "./state.js";
 import { analyseView } from "./views/analyse.js";
@@ -34,10 +35,11 @@ function redraw() {
   if (focused && !focused.isConnected) recoverFocus();
   followTurn();
   revealCurrentMove();
+  revealWayOn();
 }
 
 function loading() {
-  return app.attempts.some(({ isSlow }) => isSlow) && h("p.note.loading", {}, `Waiting for the engine… ${news.text}`);
+  return app.attempts.some(({ isSlow }) => isSlow) && h("p.note.loading", {}, news.text || "Waiting for the engine…");
 }
 
 /** The control that had the focus has gone, so it passes to the likeliest next one. */
@@ -53,6 +55,7 @@ ignoreSlips();
 news.addEventListener("change", redraw);
 addEventListener("popstate", () => openAddress(app));
 addEventListener("storage", redraw);
+addEventListener("resize", revealCurrentMove);
 
 addEventListener("keydown", (event) => {
   const label = { ArrowLeft: "Undo", ArrowRight: "Redo" }[event.key];

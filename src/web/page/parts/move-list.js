@@ -44,16 +44,17 @@ export function moveList(app, { stopsAt = () => true, review } = {}) {
   );
 }
 
-/** The move that was last scrolled to; the list is the reader's to scroll until that changes. @type {Element | null} */
-let revealed = null;
+/** The move that was last scrolled to, and where it lay. The list is the reader's to scroll until either changes. */
+let revealed = { move: /** @type {Element | null} */ (null), left: 0 };
 
 /** Scrolls the list, and never the page, to the move on show. */
 export function revealCurrentMove() {
-  const current = document.querySelector(".moves [aria-current]");
-  if (current === revealed || !(current instanceof HTMLElement)) return;
-  revealed = current;
-  const list = current.closest("ol");
-  list?.scrollTo({ left: current.offsetLeft + (current.offsetWidth - list.clientWidth) / 2 });
+  const move = document.querySelector(".moves [aria-current]");
+  const list = move?.closest("ol");
+  if (!list || !(move instanceof HTMLElement)) return;
+  const left = move.offsetLeft + (move.offsetWidth - list.clientWidth) / 2;
+  if (move !== revealed.move || left !== revealed.left) list.scrollTo({ left });
+  revealed = { move, left };
 }
 
 /** @param {App} app @param {(step: number) => boolean} stopsAt */

@@ -3,6 +3,7 @@
 import { Refused } from "../api.js";
 import { h } from "../dom.js";
 import { bringIn } from "../navigation.js";
+import { backToTable } from "../scrolling.js";
 import { BLANK, readAddress } from "../state.js";
 import { button, card, row } from "./controls.js";
 /** @import {App} from "../app.js" */
@@ -11,6 +12,9 @@ import { button, card, row } from "./controls.js";
 
 /** One line that has a query of ours, perhaps in the quotes or brackets that mail and chat put round a link. */
 const LINK = /^[^?#\n]*\?((?:[^#\n]*&)?(?:view|game)=[^#\n>"')]*).*$/;
+
+/** What has been typed and not loaded, as the box is made anew when its card moves. */
+let draft = "";
 
 /** A position stays on this screen, and a game goes to Analyse. @param {App} app @param {...Child} buttons More ways in. */
 export function pasteCard(app, ...buttons) {
@@ -21,21 +25,25 @@ export function pasteCard(app, ...buttons) {
       const { steps } = await app.timeline(pasted.game, pasted.rules);
       const { game, rules } = pasted;
       await bringIn(app, steps.length > 1 ? pasted : { ...BLANK, view: app.state.view, game, rules });
-      scrollTo(0, 0);
+      draft = "";
+      app.redraw();
+      backToTable();
     };
     return app.act(task, { ifRefused: "That cannot be loaded" });
   };
   const placeholder = "8.../.3../..../...c:5\n:5 b3:c a1:0\nor a link from this site";
+  const oninput = (/** @type {Event} */ { target }) => (draft = /** @type {HTMLTextAreaElement} */ (target).value);
   return card(
     "Paste",
     h("label.note", { for: "pasted" }, "A position or a game"),
-    h("textarea", { id: "pasted", rows: 3, placeholder, spellcheck: "false", autocapitalize: "off" }),
+    h("textarea", { id: "pasted", rows: 3, placeholder, spellcheck: "false", autocapitalize: "off", oninput }, draft),
     row(button("Load", load), ...buttons),
   );
 }
 
 /** @param {string} text @param {string} rules Unless the text names its own. @returns {State} */
 function readPasted(text, rules) {
+  if (!text.trim()) throw new Refused("the box is empty, so first paste a position, a game or a link");
   const query = LINK.exec(text.trim())?.[1].replaceAll("&amp;", "&");
   if (query === undefined) return { ...BLANK, view: "analyse", game: text, rules };
   const { state, complaints } = readAddress(query);

@@ -51,6 +51,13 @@ export function reviewCard(app, review) {
   );
 }
 
+/** A way from the end of a game to its last blunder, as on a phone the review is out of sight. @param {App} app @param {api.ReviewedMove[]} review */
+export function turningPointButton(app, review) {
+  const turn = turns(app.mainSteps).findLast((_, index) => review[index].blunder);
+  const reveal = () => document.querySelector(".explanation")?.scrollIntoView({ block: "nearest" });
+  return turn && button("See where it turned", () => app.jumpInGame(turn.to).then(reveal), true);
+}
+
 /** @param {App} app @param {Blunder} blunder @param {boolean} isLast The last is the one that nobody undid. */
 function explanation(app, { number, player, from, to, move, value, best, best_value: bestValue }, isLast) {
   const steps = app.mainSteps;
@@ -67,7 +74,7 @@ function explanation(app, { number, player, from, to, move, value, best, best_va
   });
   return [
     h(
-      "p",
+      "p.explanation",
       {},
       h("strong", {}, isLast ? `The game turned on move ${number}.` : `Move ${number} was a blunder.`),
       ` ${playerName(app.state, player)} threw away a ${readValue(bestValue).outcome}.`,

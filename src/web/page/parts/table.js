@@ -56,13 +56,21 @@ export function table(app, table) {
 function banner(app, table, hand) {
   const { title, detail, tone } = table.banner;
   const label = { "aria-label": `In hand: ${hand ? pieceInWords(hand) : "nothing"}` };
-  const contents = hand ? picture(hand) : h("span", {}, "in hand");
+  // In the editor the prompt is about another piece, so this one needs its caption.
+  const contents = [hand && picture(hand), table.held !== undefined && h("span", {}, "in hand")];
   return h(
     "div.banner",
     { class: tone },
     table.held !== undefined
-      ? choiceButton(app, table, "hand", "hand", { ...label, class: hand && hand === table.held && "held" }, contents)
-      : (hand || app.step.status === "ongoing") && h("div.hand", { role: "img", ...label }, hand && contents),
+      ? choiceButton(
+          app,
+          table,
+          "hand",
+          "hand",
+          { ...label, class: hand && hand === table.held && "held" },
+          ...contents,
+        )
+      : (hand || app.step.status === "ongoing") && h("div.hand", { role: "img", ...label }, contents),
     h("div", { role: "status" }, h("strong", {}, title), " ", h("span", {}, detail)),
   );
 }

@@ -11,9 +11,10 @@ import { gameTable } from "../parts/game-table.js";
 import { line } from "../parts/line.js";
 import { moveList } from "../parts/move-list.js";
 import { pasteCard } from "../parts/paste.js";
-import { reviewCard, reviewOf } from "../parts/review.js";
+import { reviewCard, reviewOf, turningPointButton } from "../parts/review.js";
 import { rulesOffer, screen } from "../parts/screen.js";
 import { shareCard } from "../parts/share.js";
+import { backToTable } from "../scrolling.js";
 import { BLANK } from "../state.js";
 import { verdict } from "../words.js";
 /** @import {App} from "../app.js" */
@@ -24,26 +25,29 @@ export function analyseView(app) {
   const table = gameTable(app, { canMove: () => true, showsHints: true, tag: state.original && "Side line" });
   const review = reviewOf(app);
   const offer = rulesOffer(app);
+  const isBlank = state.game === BLANK.game;
+  const paste = pasteCard(
+    app,
+    button("Edit position", () => handOver(app, "setup", () => ({ game: app.step.position }))),
+    button("Clear", !isBlank && (() => app.go(() => fresh(app, "analyse")).then(backToTable))),
+  );
   return screen(
     table,
-    [analyseActions(app), moveList(app, { review })],
+    [analyseActions(app, review), moveList(app, { review })],
     [
+      isBlank && paste,
       mainSteps.length > 1 && reviewCard(app, review),
       state.original && sideLineCard(app),
       (step.status === "ongoing" || offer) && card("Position", step.status === "ongoing" && outlook(app), offer),
-      pasteCard(
-        app,
-        button("Edit position", () => handOver(app, "setup", () => ({ game: app.step.position }))),
-        button("Clear", state.game !== BLANK.game && (() => app.go(() => fresh(app, "analyse")))),
-      ),
+      !isBlank && paste,
       earlierCard(app),
       shareCard(app),
     ],
   );
 }
 
-/** @param {App} app */
-function analyseActions(app) {
+/** @param {App} app @param {api.ReviewedMove[] | undefined} review */
+function analyseActions(app, review) {
   const isOngoing = app.step.status === "ongoing";
   const best = async () => {
     const { line } = await app.fetch(api.analysis(app.step.position, app.state.rules));
@@ -55,9 +59,10 @@ function analyseActions(app) {
   const bringGame = () => handOver(app, "analyse", () => ({ ...played, view: "analyse", at: null, hints: false }));
   const back = () => app.jumpInGame(Math.max(0, sharedSteps(app.steps, app.mainSteps) - 1));
   const isOffered = app.state.game === BLANK.game && played && hasMoves(played.game);
+  const turned = !isOngoing && !app.state.original && review && turningPointButton(app, review);
   return actions(
-    button("Best move", isOngoing && app.analysis() && (() => app.go(best)), true),
-    !isOffered && button("Play from here", isOngoing && playOn),
+    button("Best move", isOngoing && app.analysis() && (() => app.go(best)), isOngoing),
+    turned || (!isOffered && button("Play from here", isOngoing && playOn)),
     isOffered && button("Analyse your game", bringGame),
     app.state.original && button("Back to the game", back),
   );

@@ -16,7 +16,11 @@ import { rulesInWords, verdict } from "../words.js";
 /** @import {App} from "../app.js" */
 /** @import {Banner} from "../parts/table.js" */
 
-const GOAL = "To win, complete a line of four pieces that share a trait.";
+/** @type {Record<string, string>} */
+const GOALS = {
+  classic: "To win, complete a line of four pieces that share a trait.",
+  squares: "To win, complete a line or 2×2 block that shares a trait.",
+};
 
 /** @param {App} app */
 export function playView(app) {
@@ -51,7 +55,8 @@ function banner(app) {
     return { title: "Looking back", detail: `${usual.title}, but the game is paused at this earlier move.` };
   }
   if (app.state.at !== null) return { ...usual, detail: `${usual.detail} Moving now replaces the later moves.` };
-  return app.step.position.startsWith(EMPTY_BOARD) ? { ...usual, detail: `${usual.detail} ${GOAL}` } : usual;
+  if (!app.step.position.startsWith(EMPTY_BOARD)) return usual;
+  return { ...usual, detail: `${usual.detail} ${GOALS[app.state.rules]}` };
 }
 
 /** @param {App} app */

@@ -180,13 +180,14 @@ function ended(app) {
   const isFinished = steps.length > 1 && lastStep.status === "won";
   // The loser's last turn began with this piece in hand.
   const { hand } = readPosition(steps.at(-4)?.position ?? "");
+  const number = turns(steps).length - 1;
   const lesson = card(
     "Why it wins",
     isFinished &&
       h(
         "p",
         {},
-        hand && `Wherever the engine puts the ${pieceInWords(hand)} piece, it has no safe gift. `,
+        hand && `On move ${number}, wherever the engine puts the ${pieceInWords(hand)} piece, it has no safe gift. `,
         ending(steps),
       ),
     line("The win", steps, (_, to) => app.jump(to), at),
