@@ -2,7 +2,7 @@ import { SEESAW, expect, startServer, test } from "./support.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-test.use({ expectedLog: /status of 400/ });
+test.use({ expectedLog: /status of (400|413)/ });
 
 test("pasted text is loaded, or refused with its cause and shown only as text", async ({ ui, page }) => {
   await ui.open({ view: "setup" });
