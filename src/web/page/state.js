@@ -28,7 +28,7 @@ export const OPPONENTS = {
   "level:4": "Level 4: strong",
   "level:5": "Level 5: expert",
   perfect: "Perfect: never loses",
-  friend: "A friend at this screen",
+  friend: "A friend here",
 };
 
 /** @type {State} */
