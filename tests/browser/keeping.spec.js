@@ -178,6 +178,71 @@ test("Back steps through a game without cutting it short, and undoes New game", 
   await expect(ui.button(/^Move \d/)).toHaveCount(0);
 });
 
+test("take-backs and games never begun do not crowd the earlier games", async ({ ui, page }) => {
+  await ui.open({ game: QUICK_WIN, opponent: "friend" });
+  await ui.button("Undo").click();
+  await ui.settled();
+  for (const square of ["a2", "b2", "c2"]) {
+    await ui.play(square);
+    await ui.button("Undo").click();
+    await ui.settled();
+  }
+  await page.getByLabel("Opponent").selectOption("level:1");
+  await ui.radio("Second").click();
+  await ui.button("New game").click();
+  await expect(ui.status).toContainText("Your turn to place");
+  await ui.radio("First").click();
+  await ui.expectGame(null);
+  await expect(ui.card("Earlier games").locator("small")).toHaveText([QUICK_WIN.replace("d1", "c2"), QUICK_WIN]);
+});
+
+test("a trip to another screen leaves the choices for the next game alone", async ({ ui, page }) => {
+  await ui.open({ game: QUICK_WIN });
+  await ui.radio("Squares").click();
+  await ui.radio("Second").click();
+  await ui.button("Review the game").click();
+  await ui.button("Undo").click();
+  await ui.button("Play from here").click();
+  await ui.button("New game").click();
+  await expect(page).toHaveURL(/view=play&rules=squares&.*you=2$/);
+});
+
+test("what had to make way is still on offer after a reload and a second link", async ({ ui, page }) => {
+  await ui.open({ game: UNDER_WAY });
+  for (const opponent of ["friend", "perfect"]) await ui.open({ opponent });
+  await ui.button("Resume your game").click();
+  await ui.expectGame(UNDER_WAY);
+
+  await ui.open({ view: "setup", game: EDITED });
+  await ui.open({ view: "analyse", game: SEESAW });
+  await ui.button("Edit position").click();
+  await expect(ui.card("Editor")).toBeVisible();
+  await page.reload();
+  await ui.button("Restore your position").click();
+  await ui.expectGame(EDITED);
+  await expect(ui.button("Restore your position")).toHaveCount(0);
+});
+
+test("a jump back into a finished game finds it finished", async ({ ui, page }) => {
+  await ui.open({ game: ":0 a1:2 b1:4 c1", opponent: "friend" });
+  await ui.play(":6 d1");
+  await ui.button("New game").click();
+  await ui.play(":5");
+  await page.evaluate(() => history.go(-4));
+  await ui.expectGame(QUICK_WIN);
+  expect(await ui.parameter("at")).toBe("6");
+});
+
+test("one tab's choices do not reach another that is open", async ({ ui }) => {
+  await ui.open();
+  const other = await ui.another();
+  await other.radio("Squares").click();
+  await other.settled();
+  await ui.tab("Rules");
+  await expect(ui.radio("Classic")).toBeChecked();
+  await expect((await ui.another()).radio("Squares")).toBeChecked();
+});
+
 const HOSTILE_STORAGE = {
   blocked: () => {
     const get = () => {

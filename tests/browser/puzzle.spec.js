@@ -34,6 +34,17 @@ test("a puzzle of another length, under the other rules, can be given up on", as
   await expect(ui.board.getByRole("button", { name: "in the winning line" }).first()).toBeVisible();
 });
 
+test("the next puzzle keeps its length after a reload", async ({ ui, page }) => {
+  await ui.open({ view: "puzzle" });
+  await ui.radio("Win in 1").click();
+  await expect(ui.card("Puzzle")).toContainText("Find the win in 1 placement");
+  await page.reload();
+  await expect(ui.card("Puzzle")).toContainText("Find the win in 1 placement");
+  await ui.radio("Squares").click();
+  await expect(page).toHaveURL(/rules=squares&game=/);
+  expect(analyze(await ui.parameter("game"), "squares").value).toBe("W1");
+});
+
 test("a link to a position without a win says so", async ({ ui }) => {
   await ui.open({ view: "puzzle", game: "2769/31fa/85.e/4cb.:0" });
   await expect(ui.status).toContainText("No puzzle here");
@@ -55,6 +66,7 @@ test("a wrong square is called wrong at once, and hints then lead to the answer"
 test("a wrong gift is refuted, on the board too, and the win says why it is forced", async ({ ui }) => {
   await ui.open({ view: "puzzle", game: PUZZLE });
   await ui.play("a2:e");
+  await expect(ui.status).toContainText("That loses in 1 placement:");
   await expect(ui.status).toContainText(`the ${pieceName("e")} piece completes row 1 on a1`);
   await expect(ui.square("a1")).toHaveAccessibleName("a1, empty, the refutation");
   await ui.button("Refutation, move 1: place on a1").click();

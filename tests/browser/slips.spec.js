@@ -59,6 +59,13 @@ test("the focus is never lost with the button that had it", async ({ ui, page })
   await pressAll("Try the better move", "Back to the game", /^Best line, move 1:/, "Edit position", "Play from here");
 });
 
+test("giving up by keyboard leaves the focus on the answer", async ({ ui }) => {
+  await ui.open({ view: "puzzle", game: PUZZLE });
+  await expect(ui.button("Give up")).toBeEnabled();
+  await ui.button("Give up").press("Enter");
+  await expect(ui.button("Play the answer")).toBeFocused();
+});
+
 test("the focus, the last move and the winning line each look different", async ({ ui, page }) => {
   await ui.open({ game: QUICK_WIN });
   const ring = (square) =>

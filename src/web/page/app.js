@@ -31,8 +31,6 @@ export class App {
   /** In a side line, the steps of the game that it left; otherwise `steps`. @type {api.Step[]} */
   mainSteps = [];
   notice = "";
-  /** An unfinished game that had to make way for another. @type {State | null} */
-  displaced = null;
   /** The number of the browser's current entry, which grows with each new one. A link's entry has none of its own. */
   entry = Date.now();
   store = new Store();
@@ -77,6 +75,16 @@ export class App {
     this.store.keep("settings", { ...BLANK, ...this.settings, ...change });
   }
 
+  /** An unfinished game, or the editor's position, that had to make way for another on this screen. */
+  get displaced() {
+    const state = this.store.state(`${this.state.view} displaced`);
+    return state?.view === this.state.view && state.game !== BLANK.game ? state : null;
+  }
+
+  set displaced(state) {
+    this.store.keep(`${this.state.view} displaced`, state ?? BLANK);
+  }
+
   /** Does something once all that was asked for before it is done. @param {() => unknown} task @param {Manner} manner */
   act(task, { ifRefused = "That is not possible", isForAnyView, choice, isAutomatic } = {}) {
     const { view } = this.state;
@@ -119,6 +127,7 @@ export class App {
     const { view, game, original, opponent } = this.state;
     const steps = moves.flatMap(halves);
     const played = { game: writeGame(this.steps.slice(0, from + 1), steps), at: null };
+    if (view === "play") return { ...played, original: from < this.steps.length - 1 ? game : "" };
     if (view !== "analyse") return played;
     if (steps.every((half, index) => this.steps[from + 1 + index]?.move === half)) return { at: from + steps.length };
     // A game with known players does not grow here, as they never made these moves.
@@ -179,7 +188,7 @@ export class App {
       opponent: wanted.opponent || (wanted.view === "play" ? USUAL_OPPONENT : ""),
       original: isSideLine ? main.game : "",
     };
-    this.#record(how);
+    this.#record(how, wanted.view === "play" ? wanted.original : "");
   }
 
   /** @param {string} notice */
@@ -188,16 +197,19 @@ export class App {
     this.redraw();
   }
 
-  /** @param {Manner["history"]} how */
-  #record(how) {
+  /** @param {Manner["history"]} how @param {string} takenBack */
+  #record(how, takenBack) {
     const { state, mainSteps } = this;
     this.store.keep(state.view, state);
+    // Without a copy of its own, this tab would follow another's choices.
+    this.store.keepInTab("settings", { ...BLANK, ...this.settings });
     if (state.view === "play" || state.view === "analyse") {
-      this.store.keepGame({
+      const game = {
         state: { ...state, game: state.original || state.game, original: "", at: null },
         summary: gameInWords(state, mainSteps),
         isOver: mainSteps[mainSteps.length - 1].status !== "ongoing",
-      });
+      };
+      this.store.keepGame(game, takenBack);
     }
     const address = writeAddress(state);
     if (how === "push" && address !== location.search) history.pushState(++this.entry, "", address);

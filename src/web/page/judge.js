@@ -3,7 +3,7 @@
 import { readMove, turns } from "./notation.js";
 /** @import {Analysis, Step} from "./api.js" */
 
-/** @typedef {{from: number, to: number, value: string}} Mistake The turn's start, the step that spoilt it, and what it is worth. */
+/** @typedef {{from: number, to: number, value: string}} Mistake The turn's start, the step that spoilt it, and what that choice is worth. */
 
 /** @param {Step[]} steps */
 export function solverTurns(steps) {
@@ -24,7 +24,9 @@ export function firstMistake(steps, analyse) {
     const [best, ...others] = analysis.moves.filter((move) => move.square === square);
     if (best.value !== analysis.value) return { from, to: from + 1, value: best.value };
     const { value } = others.find(({ give }) => give === gift) ?? best;
-    if (value !== analysis.value) return { from, to, value };
+    // A gift's count leaves out the placement before it.
+    const worth = square ? value.replace(/\d+/, (count) => String(Number(count) - 1)) : value;
+    if (value !== analysis.value) return { from, to, value: worth };
   }
   return null;
 }

@@ -2,7 +2,7 @@
 
 import { Refused } from "./api.js";
 import { hasMoves } from "./notation.js";
-import { BLANK, continues, readAddress } from "./state.js";
+import { BLANK, continues, isUntouched, readAddress } from "./state.js";
 /** @import {App, Manner} from "./app.js" */
 /** @import {State} from "./state.js" */
 
@@ -57,7 +57,7 @@ export function begin(app, view) {
     const steps =
       kept.rules === app.settings.rules && (await unlessRefused(app.timeline(kept.game, kept.rules)))?.steps;
     if (steps && steps[steps.length - 1].status === "ongoing") await app.show({ ...kept, at: null });
-    else await bringIn(app, fresh(app, view));
+    else await displace(app, fresh(app, view));
   });
 }
 
@@ -65,18 +65,41 @@ export function begin(app, view) {
 export function handOver(app, view, plan) {
   return app.act(() => {
     const handed = plan();
-    return handed && bringIn(app, { ...fresh(app, view), you: BLANK.you, rules: app.state.rules, ...handed });
+    return handed && displace(app, { ...fresh(app, view), you: BLANK.you, rules: app.state.rules, ...handed });
   });
 }
 
 /** For actions: shows a state from elsewhere, whose rules and players new games then have too. @param {App} app @param {State} state @param {Manner["history"]} [how] */
 export async function bringIn(app, state, how) {
-  const before = app.store.state("play");
-  await app.show(state, how);
+  await displace(app, state, how);
   const { view, rules, opponent, you } = app.state;
   app.prefer(view === "play" ? { rules, opponent, you } : { rules });
-  if (view !== "play" || !before || !hasMoves(before.game) || continues(app.state, before)) return;
-  const kept = app.store.games(view).find(({ state }) => continues(state, before));
+}
+
+/** Clears the screen on show. @param {App} app */
+export function startAnew(app) {
+  return app.act(async () => {
+    await app.show(fresh(app, app.state.view));
+    app.displaced = null;
+  });
+}
+
+/** Goes back to what had to make way. @param {App} app */
+export function restore(app) {
+  return app.act(async () => {
+    if (app.displaced) await app.show(app.displaced);
+    app.displaced = null;
+  });
+}
+
+/** Shows a state, and offers back the work that it replaces. @param {App} app @param {State} state @param {Manner["history"]} [how] */
+async function displace(app, state, how) {
+  const before = app.store.state(state.view);
+  await app.show(state, how);
+  if (!before || isUntouched(before) || continues(app.state, before)) return;
+  if (state.view === "setup") app.displaced = before;
+  if (state.view !== "play" || !hasMoves(before.game)) return;
+  const kept = app.store.games(state.view).find(({ state }) => continues(state, before));
   if (kept && !kept.isOver) app.displaced = kept.state;
 }
 
@@ -92,8 +115,9 @@ async function resume(app, view, how, change = {}) {
  * @param {App} app @param {State} state @param {boolean} isBack
  */
 async function revisited(app, state, isBack) {
-  const kept = app.store.state(state.view);
-  const isEarlier = kept && kept.game !== state.game && kept.original === state.original && continues(kept, state);
+  const others = isUntouched(state) ? [] : app.store.games(state.view).map((game) => game.state);
+  const kept = [app.store.state(state.view), ...others].find((later) => later && continues(later, state));
+  const isEarlier = kept && kept.game !== state.game && kept.original === state.original;
   if (!isEarlier || !["play", "analyse"].includes(state.view) || (state.game === BLANK.game && !isBack)) return state;
   if (!(await unlessRefused(app.timeline(kept.game, kept.rules)))) return state;
   return { ...kept, at: state.at ?? (await app.timeline(state.game, state.rules)).steps.length - 1 };

@@ -83,6 +83,11 @@ export function writeAddress(state) {
   return `?${String(query).replaceAll("%3A", ":").replaceAll("%2F", "/")}`;
 }
 
+/** Whether nothing has happened but, perhaps, the engine's first gift. @param {State} state */
+export function isUntouched({ game, opponent, you }) {
+  return game === BLANK.game || (opponent !== "friend" && you === 2 && /^:\w$/.test(game));
+}
+
 /** Whether a game is an earlier one, by the same players, with or without more moves. @param {State} later @param {State} earlier */
 export function continues(later, earlier) {
   const sides = (/** @type {State} */ { opponent, you }) => (opponent && opponent !== "friend" ? you : opponent);

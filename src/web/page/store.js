@@ -1,7 +1,7 @@
 // What is kept between reloads and visits. A browser tab has its own copy of each screen, so that tabs leave each other
 // alone, and a new tab starts from the latest. States are kept as addresses, and are read with as little trust.
 
-import { BLANK, continues, readAddress, writeAddress } from "./state.js";
+import { continues, isUntouched, readAddress, writeAddress } from "./state.js";
 /** @import {State} from "./state.js" */
 
 /** @typedef {{state: State, summary: string, isOver: boolean}} KeptGame */
@@ -16,7 +16,7 @@ export class Store {
   /** @type {Map<string, string>} */
   #memory = new Map();
 
-  /** @param {string} name A view, or `settings`. @returns {State | null} */
+  /** @param {string} name A view, `settings`, or a view and `displaced`. @returns {State | null} */
   state(name) {
     const address = this.#memory.get(name) ?? read("sessionStorage", name) ?? read("localStorage", name);
     return address === null ? null : trusted(address);
@@ -24,10 +24,15 @@ export class Store {
 
   /** @param {string} name @param {State} state */
   keep(name, state) {
+    this.keepInTab(name, state);
+    this.isLasting = write("localStorage", name, writeAddress(state));
+  }
+
+  /** @param {string} name @param {State} state */
+  keepInTab(name, state) {
     const address = writeAddress(state);
     this.#memory.set(name, address);
     write("sessionStorage", name, address);
-    this.isLasting = write("localStorage", name, address);
   }
 
   /** The games that a view has had in any tab, latest first. @param {string} view @returns {KeptGame[]} */
@@ -41,11 +46,16 @@ export class Store {
     });
   }
 
-  /** A game takes the place of its own earlier stages. @param {KeptGame} game */
-  keepGame(game) {
+  /**
+   * A game takes the place of its own earlier stages, and of an unfinished one whose last moves it took back.
+   * @param {KeptGame} game @param {string} takenBack
+   */
+  keepGame(game, takenBack) {
     const { view } = game.state;
-    if (game.state.game === BLANK.game) return;
-    const games = [game, ...this.games(view).filter(({ state }) => !continues(game.state, state))];
+    if (isUntouched(game.state)) return;
+    const isReplaced = (/** @type {KeptGame} */ { state, isOver }) =>
+      continues(game.state, state) || (!isOver && continues({ ...game.state, game: takenBack }, state));
+    const games = [game, ...this.games(view).filter((other) => !isReplaced(other))];
     const lines = games.map(({ state, summary, isOver }) => [writeAddress(state), summary, isOver ? "over" : ""]);
     const [name, text] = [
       `${view} games`,

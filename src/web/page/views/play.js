@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { h } from "../dom.js";
-import { fresh, handOver } from "../navigation.js";
+import { handOver, restore, startAnew } from "../navigation.js";
 import { EMPTY_BOARD } from "../notation.js";
 import { actions, button, card, choice, row, toggle } from "../parts/controls.js";
 import { earlierCard } from "../parts/earlier.js";
@@ -63,11 +63,10 @@ function banner(app) {
 function playActions(app) {
   const { state, displaced } = app;
   const [isOver, isLatest] = [app.lastStep.status !== "ongoing", state.at === null];
-  const resume = () => app.go(() => displaced).then(() => (app.displaced = null));
   return actions(
-    button("New game", () => app.go(() => fresh(app, "play"))),
+    button("New game", () => startAnew(app)),
     isLatest && isOver && button("Review the game", () => analyse(app), true),
-    isLatest && displaced && !continues(state, displaced) && button("Resume your game", resume),
+    isLatest && displaced && !continues(state, displaced) && button("Resume your game", () => restore(app)),
     !isLatest && button("Back to the game", () => app.go(() => ({ at: null }), { history: "replace" }), true),
     !isLatest && isEngineTurn(app) && button("Play on from here", () => app.go(() => app.playing([]))),
   );

@@ -23,12 +23,15 @@ import { moveInWords, pieceInWords, placementsInWords, quartosInWords, sentence,
 const LENGTHS = { 1: "Win in 1", 3: "in 3", 5: "in 5", 7: "in 7" };
 /** The length of the next puzzle to be fetched. */
 let wanted = 3;
+/** The last puzzle to have set that length. */
+let latest = "";
 
 /** @param {App} app */
 export function puzzleView(app) {
   const { state, steps } = app;
   if (state.game === BLANK.game) fetchPuzzle(app);
   const length = goal(app);
+  if (length && length in LENGTHS && latest !== steps[0].position) [latest, wanted] = [steps[0].position, length];
   const { banner, dangers, lesson } = stage(app, length);
   const next = (/** @type {number} */ placements) =>
     app.go(() => {
@@ -91,11 +94,13 @@ function puzzleActions(app, isPuzzle, next) {
     const onward = () => ({ at: turns(app.steps).find(({ to }) => to > app.at)?.to ?? null });
     const analyse = () => handOver(app, "analyse", () => ({ game: app.state.game, at: 0 }));
     const hasMore = state.answer && state.at !== null;
-    return actions(
+    const ended = actions(
       state.answer && button("Play the answer", hasMore && change(onward), hasMore),
       button("Analyse", analyse),
       button("Next puzzle", next, !hasMore),
     );
+    // These are new buttons, so the focus must not stay on whichever takes the place of Give up.
+    return { ...ended, props: { ...ended.props, key: "ended" } };
   }
   const mistake = isPuzzle && mistakeOf(app);
   const takeBack = async () => {

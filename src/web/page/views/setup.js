@@ -3,9 +3,9 @@
 import { Refused } from "../api.js";
 import { h } from "../dom.js";
 import { whyImpossible } from "../explain.js";
-import { fresh, handOver } from "../navigation.js";
+import { handOver, restore, startAnew } from "../navigation.js";
 import { PIECES, SQUARES, piecesLeft, readPosition, writePosition } from "../notation.js";
-import { actions, button, card } from "../parts/controls.js";
+import { actions, button, card, row } from "../parts/controls.js";
 import { pasteCard } from "../parts/paste.js";
 import { rulesOffer, screen } from "../parts/screen.js";
 import { shareCard } from "../parts/share.js";
@@ -30,11 +30,10 @@ export function setupView(app) {
     pick: (choice) => app.act(() => isOpen(app, choice) && pick(app, choice), { choice }),
   });
   const sendTo = (/** @type {string} */ view) => () => handOver(app, view, () => ({ game: finished(app) }));
-  const clear = () =>
-    app.go(() => {
-      lift(app, "");
-      return fresh(app, "setup");
-    });
+  const clear = () => {
+    void app.act(() => lift(app, ""));
+    return startAnew(app);
+  };
   const desk = actions(
     button("Analyse", sendTo("analyse"), true),
     button("Play from here", step.status === "ongoing" && sendTo("play")),
@@ -42,8 +41,9 @@ export function setupView(app) {
   );
   const editor = card(
     "Editor",
+    app.displaced && app.displaced.game !== app.state.game && row(button("Restore your position", () => restore(app))),
     h("p.note", {}, "With a piece in hand, the player to act must place it. With none, they must give one."),
-    h("p.note", {}, "To take a piece away, pick it up and choose its place in the tray."),
+    h("p.note", {}, "To take a piece away, pick it up and choose its place in the tray, or put another on it."),
     rulesOffer(app),
   );
   return screen(surface, [desk], [editor, pasteCard(app), shareCard(app)]);
