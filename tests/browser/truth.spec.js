@@ -85,10 +85,16 @@ for (const rules of ["classic", "squares"]) {
       }, input);
 
       const said = JSON.parse(output);
-      const expected = tries.map(({ puzzle, square, value }) => {
+      // A gift is worth what its hint says, which is from the analysis after the placement.
+      const placed = [...new Set(timelines.map(({ steps }) => steps[1].position))];
+      const gifts = askAll(placed.map((position) => ({ op: "analyze", position, rules })));
+      const expected = tries.map(({ puzzle, square, give, value }, at) => {
         const best = puzzle.moves.find((move) => move.square === square).value;
+        const gift = gifts[placed.indexOf(timelines[at].steps[1].position)].moves.find((move) => move.give === give);
         const mistake =
-          best === puzzle.value ? value !== best && { from: 0, to: 2, value } : { from: 0, to: 1, value: best };
+          best === puzzle.value
+            ? value !== best && { from: 0, to: 2, value: gift.value }
+            : { from: 0, to: 1, value: best };
         // There is something to say just where the next placement wins.
         return { mistake: mistake || null, speaks: [puzzle.value === "W1", best === "L2", value === "L2"] };
       });
