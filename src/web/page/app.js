@@ -10,7 +10,8 @@ import { gameInWords } from "./words.js";
 /** @import {Question} from "./requests.js" */
 /** @import {State} from "./state.js" */
 
-/** @typedef {Partial<State> | null | false} Change */
+/** @typedef {Partial<State> & {takenBack?: string}} Update `takenBack` is the game whose last moves it undoes. */
+/** @typedef {Update | null | false} Change */
 /** @typedef {Pick<State, "rules" | "opponent" | "you">} Settings What a new game will have. */
 /**
  * @typedef {object} Manner
@@ -104,7 +105,9 @@ export class App {
   go(plan, manner = {}) {
     return this.act(async () => {
       const change = await plan();
-      if (change) await this.show({ ...this.state, ...change }, manner.history);
+      if (!change) return;
+      const { takenBack, ...changed } = change;
+      await this.show({ ...this.state, ...changed }, manner.history, takenBack);
     }, manner);
   }
 
@@ -121,13 +124,13 @@ export class App {
 
   /**
    * The change that plays on from a step. Any later moves are dropped, except that analysis keeps its game.
-   * @param {string[]} moves @returns {Partial<State>}
+   * @param {string[]} moves @returns {Update}
    */
   playing(moves, from = this.at) {
     const { view, game, original, opponent } = this.state;
     const steps = moves.flatMap(halves);
     const played = { game: writeGame(this.steps.slice(0, from + 1), steps), at: null };
-    if (view === "play") return { ...played, original: from < this.steps.length - 1 ? game : "" };
+    if (view === "play") return { ...played, takenBack: from < this.steps.length - 1 ? game : "" };
     if (view !== "analyse") return played;
     if (steps.every((half, index) => this.steps[from + 1 + index]?.move === half)) return { at: from + steps.length };
     // A game with known players does not grow here, as they never made these moves.
@@ -172,7 +175,7 @@ export class App {
   }
 
   /** For actions: puts a state on show, in the address and in the store. @param {State} wanted @param {Manner["history"]} how */
-  async show(wanted, how = "push") {
+  async show(wanted, how = "push", takenBack = "") {
     const line = await this.timeline(wanted.game, wanted.rules);
     const main = wanted.view === "analyse" && wanted.original ? await this.timeline(wanted.original, line.rules) : line;
     const isSideLine = sharedSteps(line.steps, main.steps) < line.steps.length;
@@ -188,7 +191,7 @@ export class App {
       opponent: wanted.opponent || (wanted.view === "play" ? USUAL_OPPONENT : ""),
       original: isSideLine ? main.game : "",
     };
-    this.#record(how, wanted.view === "play" ? wanted.original : "");
+    this.#record(how, takenBack);
   }
 
   /** @param {string} notice */
