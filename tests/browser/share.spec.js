@@ -37,9 +37,11 @@ test("a copied link, a reload, back and forward all show the same state", async 
   await ui.open({ game: SEESAW, opponent: "friend", hints: 1 });
   await ui.button(/^Move 2,/).click();
   await expect(page.locator(".hint").first()).toBeVisible();
-  const table = await ui.card("Table").ariaSnapshot();
+  // The static site's tables arrive when they will, and are no part of the state.
+  const shown = async () => (await ui.card("Table").ariaSnapshot()).replace(" Loading the opening tables…", "");
+  const table = await shown();
   const expectSame = async () => {
-    await expect.poll(() => ui.card("Table").ariaSnapshot()).toBe(table);
+    await expect.poll(shown).toBe(table);
     await expect(ui.button(/^Move \d/)).toHaveCount(4);
   };
   await ui.button("Copy link").click();
