@@ -61,6 +61,7 @@ mod symmetry;
 mod table;
 #[cfg(test)]
 mod testing;
+mod vector;
 #[cfg(not(target_family = "wasm"))]
 mod web;
 

@@ -109,7 +109,7 @@ pub fn run() -> ExitCode {
 /// Call it once, as all that the process does: it sizes rayon's global pool, may handle signals, and may exit.
 pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let command = Cli::parse_from(options::with_dashed_positions_shielded(arguments.into_iter())).command;
-    match crate::search::Backend::wished().map_err(anyhow::Error::msg).and_then(|_| command.run()) {
+    match crate::vector::Backend::wished().map_err(anyhow::Error::msg).and_then(|_| command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever read our output has what they wanted, as in `dump | head`.
         Err(error)

@@ -87,10 +87,13 @@ impl Engine {
     }
 
     fn look_up(&self, position: &Position) -> Result<Option<(Value, Source)>, FileError> {
+        if let Some(value) = self.tables().probe(position)? {
+            return Ok(Some((value, Source::Table)));
+        }
         Ok(match position.status() {
             Status::Won => Some((Value::Win(0), Source::Rules)),
             Status::Drawn => Some((Value::Draw, Source::Rules)),
-            Status::Ongoing => self.tables().probe(position)?.map(|value| (value, Source::Table)),
+            Status::Ongoing => None,
         })
     }
 }
@@ -114,7 +117,7 @@ impl Stoppable<'_> {
     /// [`Engine::values`], unless it is stopped.
     pub fn values(self, positions: &[Position]) -> Result<Vec<Value>, Error> {
         self.for_each_run(positions, Value::Draw, |values, run| {
-            let probed = self.engine.tables().probe_all(run, |position| position.status() == Status::Ongoing)?;
+            let probed = self.engine.tables().probe_all(run)?;
             for ((value, position), probed) in values.iter_mut().zip(run).zip(probed) {
                 *value = probed.map_or_else(|| self.value(position), Ok)?;
             }

@@ -31,6 +31,10 @@ impl Board {
         Piece::from_nibble(self.cells >> (4 * square.index()))
     }
 
+    pub(super) fn nibbles(self) -> u64 {
+        self.cells
+    }
+
     pub fn occupied(self) -> SquareSet {
         self.occupied
     }
@@ -76,13 +80,7 @@ impl Board {
     /// The unplaced pieces that complete a line somewhere.
     #[inline]
     pub fn winning_pieces(self, rules: Rules) -> PieceSet {
-        PieceSet::having(self.winning_traits(rules)) & self.left()
-    }
-
-    /// The traits that complete a line somewhere.
-    #[inline]
-    pub fn winning_traits(self, rules: Rules) -> u8 {
-        self.traits_of_lines(rules, 1)
+        PieceSet::having(self.traits_of_lines(rules, 1)) & self.left()
     }
 
     /// The union of [`Board::shared`] over the lines with this many empty squares, taking parallel lines together.

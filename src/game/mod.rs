@@ -3,6 +3,7 @@
 mod board;
 mod error;
 mod history;
+mod lanes;
 mod moves;
 mod notation;
 mod piece;

@@ -3,7 +3,20 @@ use std::{fmt::Debug, str::FromStr};
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{any_game, cases, mutants};
+use crate::{
+    testing::{any_game, cases, mutants},
+    vector::{Backend, Bytes, Task},
+};
+
+struct SafePieces(Board, Rules);
+
+impl Task for SafePieces {
+    type Output = Option<PieceSet>;
+
+    fn run<V: Bytes>(self) -> Option<PieceSet> {
+        self.0.safe_pieces_unless_won::<V>(self.1)
+    }
+}
 
 fn refusal(text: &str) -> String {
     text.parse::<Position>().unwrap_err().to_string()
@@ -126,6 +139,10 @@ proptest! {
                     board.empty().any(|square| board.with(square, piece).quartos(rules).any(|line| line.contains(square)))
                 };
                 prop_assert_eq!(board.winning_pieces(rules), board.left().filter(wins).collect::<PieceSet>());
+                for backend in Backend::available() {
+                    let safe = (!board.is_won(rules)).then(|| board.safe_pieces(rules));
+                    prop_assert_eq!(backend.run(SafePieces(board, rules)), safe, "{}", backend.name());
+                }
             }
         }
     }

@@ -20,9 +20,11 @@ use std::array::from_fn;
 use super::{
     node::{LINES_PER_VECTOR, Lanes, Node, by_set},
     score::Score,
+};
+use crate::{
+    game::{PieceSet, Rules, SquareSet},
     vector::{Block, Bytes, Words},
 };
-use crate::game::{PieceSet, Rules, SquareSet};
 
 const SECOND_PIECE: u32 = 9;
 const WINS_NEXT: u32 = 18;

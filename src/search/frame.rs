@@ -10,9 +10,11 @@ use super::{
     node::{Geometry, Node},
     ordering::{MOST_PAIRS, PAIRS_PER_GIFT, effort},
     score::{Score, best_without_forcing, settled_by_distance},
+};
+use crate::{
+    game::{Piece, PieceSet, Square},
     vector::{Bytes, Grid},
 };
-use crate::game::{Piece, PieceSet, Square};
 
 pub(super) const SIZE: usize = 8;
 

@@ -9,11 +9,11 @@ use super::{
     node::{Geometry, Lanes, Node},
     ordering::EFFORT_PER_REPLY,
     score::{Score, best_without_forcing, settled_by_distance},
-    vector::{Backend, Bytes, Task},
 };
 use crate::{
     game::{Board, Piece, PieceSet, Rules, Square},
     stop::{Stop, Stopped},
+    vector::{Backend, Bytes, Task},
 };
 
 /// So many nodes pass between two looks at the stop: under a tenth of a millisecond, with vector instructions.

@@ -3,8 +3,8 @@
 use super::{
     node::Node,
     score::{Bounds, Score},
-    vector::Bytes,
 };
+use crate::vector::Bytes;
 
 /// [`Node::shared`], as two words a vector. The ten classic lines leave six bytes of the first vector's second word:
 ///

@@ -27,7 +27,7 @@
 //!             └ Endgame::reaches_at_once   endgame.rs   4 empty squares
 //! ```
 //!
-//! [`ordering`] says what is tried first, [`vector`] holds the instruction sets, and [`bulk`] solves many boards at once.
+//! [`ordering`] says what is tried first, [`vector`](crate::vector) holds the instruction sets, and [`bulk`] solves many boards at once.
 //!
 //! # Stopping
 //!
@@ -49,14 +49,12 @@ mod score;
 mod solver;
 #[cfg(test)]
 mod specification;
-mod vector;
 
 pub(crate) use atomic_words::AtomicWords;
 #[cfg(feature = "pipeline")]
 pub(crate) use bulk::UnitTask;
 pub(crate) use kernel::nodes_on_this_thread;
 pub(crate) use solver::Solver;
-pub(crate) use vector::Backend;
 
 #[cfg(test)]
 mod tests;

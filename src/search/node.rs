@@ -2,14 +2,13 @@
 
 use std::array::from_fn;
 
-use super::vector::Bytes;
-use crate::game::{Board, Piece, PieceSet, Rules, Square, SquareSet};
+use crate::{
+    game::{Board, Piece, PieceSet, Rules, Square, SquareSet},
+    vector::{Bytes, NOWHERE},
+};
 
 /// The first vector holds the ten classic lines; a second, where `N` is 2, holds the nine blocks.
 pub(super) const LINES_PER_VECTOR: usize = 10;
-
-/// A shuffle index that gives zero.
-const NOWHERE: u8 = 0x80;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]

@@ -14,6 +14,7 @@ use crate::{
     symmetry::Layer,
     table::Tables,
     testing::{any_game, cases, known_values, naive_value},
+    vector::Backend,
 };
 
 fn solver() -> Solver {

@@ -13,7 +13,6 @@ use super::{
     Access, At, Cause, Contents, FileError,
     atomic::AtomicFile,
     contents::Source,
-    mapping::prefetch_line,
     pages::{self, PAGE, PAGE_CONTENTS, Page},
 };
 use crate::{
@@ -175,13 +174,10 @@ impl Pages<'_> {
         Err(self.file.page_fault(self.span, number))
     }
 
-    /// Asks for some pages ahead of their use. Any will do, even ones past the end.
+    /// Where a page would be in memory, for prefetching. Any number will do, even one past the end.
     #[inline(always)]
-    pub fn prefetch<const N: usize>(&self, numbers: [usize; N]) {
-        if let Some(start) = self.source.address() {
-            let first = start.wrapping_add(self.span.first.wrapping_mul(PAGE));
-            numbers.into_iter().for_each(|number| prefetch_line(first.wrapping_add(number.wrapping_mul(PAGE))));
-        }
+    pub fn address(&self, number: usize) -> Option<usize> {
+        Some(self.source.address()?.addr().wrapping_add(self.span.first.wrapping_add(number).wrapping_mul(PAGE)))
     }
 }
 

@@ -49,16 +49,16 @@ impl Mapping {
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {
     for line in 0..size_of_val(items).div_ceil(64) {
-        prefetch_line(items.as_ptr().wrapping_byte_add(64 * line).cast());
+        prefetch_line(items.as_ptr().addr() + 64 * line);
     }
 }
 
 #[inline(always)]
-pub(super) fn prefetch_line(_address: *const u8) {
+pub(crate) fn prefetch_line(_address: usize) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and a prefetch neither faults nor changes memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(_address.cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(_address)) }
     }
 }

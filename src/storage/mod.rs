@@ -19,7 +19,7 @@ pub(crate) use error::{At, Cause};
 pub use error::{FileError, FileErrorKind};
 pub(crate) use folder::{files_of, remove_temporaries};
 pub(crate) use lock::Lock;
-pub(crate) use mapping::prefetch;
+pub(crate) use mapping::{prefetch, prefetch_line};
 #[cfg(any(fuzzing, test))]
 pub(crate) use mending::with_checksums_mended;
 pub(crate) use pages::{PAGE, PAGE_CONTENTS, Page};

@@ -8,7 +8,10 @@ use super::{
     maps::Map,
     orbits::{Located, Orbits},
 };
-use crate::game::{Board, Piece, PieceSet, Position, Rules, Square};
+use crate::{
+    game::{Board, Piece, PieceSet, Position, Rules},
+    vector::{Backend, Bytes, Task},
+};
 
 /// A canonical board. Keys sort by unit first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,7 +46,7 @@ pub(crate) struct Canonical {
 
 impl Canonical {
     pub fn of(board: Board, rules: Rules) -> Canonical {
-        Classified::of(board, rules).canonical()
+        Backend::chosen().run(Least { board, rules, tie_break: |_: &Canonical| () })
     }
 
     /// What a piece of the original board is called on the canonical one.
@@ -53,11 +56,13 @@ impl Canonical {
         Piece::from_nibble(second.of(first.of(piece.index() as u8)).into())
     }
 
-    /// The pieces left that have none of some traits of the original board, by their names on the canonical one.
-    #[inline]
-    pub fn pieces_lacking(&self, traits: u8) -> PieceSet {
+    /// How many of some pieces of the original board come before another, by their names on the canonical one.
+    #[inline(always)]
+    pub fn rank<V: Bytes>(&self, piece: Piece, among: PieceSet) -> usize {
         let [first, second] = self.piece_maps;
-        !self.key.unit.pieces & !PieceSet::having(second.of_traits(first.of_traits(traits)))
+        let names = second.lanes::<V>().pick(first.lanes());
+        let differences = names.plus(V::splat((self.piece(piece).index() as u8).wrapping_neg()));
+        (among & PieceSet((differences & V::splat(0x80)).nonzero_lanes())).len()
     }
 }
 
@@ -88,33 +93,48 @@ impl Classified {
     }
 
     #[inline(always)]
-    pub fn canonical(self) -> Canonical {
-        self.least(|_| ())
+    pub fn canonical<V: Bytes>(self) -> Canonical {
+        self.least::<V, ()>(|_| ())
     }
 
     /// Tries every transform into the unit's frame. Where arrangements tie, the least `tie_break` wins.
     #[inline(always)]
-    fn least<T: Ord>(self, tie_break: impl Fn(&Canonical) -> T) -> Canonical {
+    fn least<V: Bytes, T: Ord>(self, tie_break: impl Fn(&Canonical) -> T) -> Canonical {
         let Classified { board, placed, squares, pieces, .. } = self;
-        let (unit, low_bits) = (Unit::of_classes(squares.class, pieces.class), Map::low_bits(placed));
+        let (unit, nibbles) = (Unit::of_classes(squares.class, pieces.class), 15 * Map::low_bits(placed));
         let candidate =
             |(arrangement, renaming)| Canonical { key: unit.key(arrangement), piece_maps: [pieces.to_least, renaming] };
-        let (identity, renamings) = pieces.class.stabiliser.split_first().expect("a stabiliser has the identity");
+        let in_frame = pieces.to_least.lanes::<V>().pick(board.lanes::<V>().pick(squares.from_least.lanes()));
         // No arrangement repeats a piece, so the first candidate replaces this one.
-        let mut best = (u64::MAX, identity);
-        for order in &squares.class.orders {
-            let moved = order[..placed].iter().fold(0, |all, &square| {
-                all << 4 | board.on(Square::from_nibble(squares.from_least.of(square).into())).index() as u64
-            });
-            let in_frame = pieces.to_least.of_pieces(moved, low_bits);
-            let mut consider = |rival: (u64, &'static Map)| {
+        let mut best = (u64::MAX, pieces.to_least);
+        for &order in &squares.class.orders {
+            let moved = in_frame.pick(V::from_array(order));
+            for renaming in &pieces.class.stabiliser {
+                let [even, odd] = renaming.lanes::<V>().pick(moved).halves();
+                let rival = ((even | odd << 4) & nibbles, renaming);
                 let is_less = (rival.0, tie_break(&candidate(rival))) < (best.0, tie_break(&candidate(best)));
                 best = std::hint::select_unpredictable(is_less, rival, best);
-            };
-            consider((in_frame, identity));
-            renamings.iter().for_each(|map| consider((map.of_pieces(in_frame, low_bits), map)));
+            }
         }
         candidate(best)
+    }
+}
+
+/// [`Classified::least`], for callers that have no vector code of their own.
+struct Least<F> {
+    board: Board,
+    rules: Rules,
+    tie_break: F,
+}
+
+impl<T: Ord, F: Fn(&Canonical) -> T> Task for Least<F> {
+    type Output = Canonical;
+
+    fn run<V: Bytes>(self) -> Canonical {
+        V::outlined(
+            #[inline(always)]
+            || Classified::of(self.board, self.rules).least::<V, T>(self.tie_break),
+        )
     }
 }
 
@@ -131,7 +151,7 @@ impl Position {
     /// ```
     pub fn canonical(&self) -> Position {
         let hand = |canonical: &Canonical| self.hand().map(|piece| canonical.piece(piece));
-        let canonical = Classified::of(self.board(), self.rules()).least(hand);
+        let canonical = Backend::chosen().run(Least { board: self.board(), rules: self.rules(), tie_break: hand });
         Position::trusted(canonical.key.board(), hand(&canonical), self.rules())
     }
 }

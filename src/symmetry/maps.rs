@@ -2,7 +2,7 @@
 
 use std::{array, sync::OnceLock};
 
-use crate::game::Rules;
+use crate::{game::Rules, vector::Bytes};
 
 /// A permutation of 0 to 15.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,6 +14,11 @@ impl Map {
         self.0[usize::from(member & 15)]
     }
 
+    #[inline(always)]
+    pub(super) fn lanes<V: Bytes>(&self) -> V {
+        V::from_array(self.0)
+    }
+
     /// For one of [`piece_maps`]: the image of each nibble that `low_bits` marks. Such a map only moves and flips bits,
     /// so all the nibbles go together, an attribute at a time.
     #[inline]
@@ -21,15 +26,6 @@ impl Map {
         let flips = self.of(0);
         let moved = |bit: u8| (nibbles >> bit & low_bits) * u64::from(self.of(1 << bit) ^ flips);
         (0..4).fold(low_bits * u64::from(flips), |image, bit| image ^ moved(bit))
-    }
-
-    /// For one of [`piece_maps`]: the image of a set of traits. A flipped attribute swaps its two traits.
-    #[inline]
-    pub(super) fn of_traits(&self, traits: u8) -> u8 {
-        let flips = self.of(0);
-        let (set, clear) = (self.of(traits) ^ flips, self.of(traits >> 4) ^ flips);
-        let swapped = (set ^ clear) & flips;
-        set ^ swapped | (clear ^ swapped) << 4
     }
 
     /// The lowest bit of each of the first nibbles, for [`Map::of_pieces`].

@@ -13,7 +13,8 @@ pub(super) struct Class {
     pub least: u16,
     /// The maps that take that set to itself, the identity first.
     pub stabiliser: Vec<Map>,
-    /// For each of those: the images of the set's members, from the least member on.
+    /// For each of those: the image of the member that each nibble of an arrangement is for. The even nibbles come
+    /// first, from the lowest, and then the odd ones.
     pub orders: Vec<[u8; 16]>,
     /// For a class of pieces: its groups, once they are asked for.
     pub groups: OnceLock<Vec<Group>>,
@@ -105,8 +106,11 @@ impl Orbits {
             }
             stabiliser.reverse();
             let order = |map: &Map| {
-                let mut images = (0..16).filter(|member| least >> member & 1 != 0).map(|member| map.of(member));
-                array::from_fn(|_| images.next().unwrap_or(0))
+                let mut order = [0; 16];
+                for (nibble, member) in (0..16).rev().filter(|member| least >> member & 1 != 0).enumerate() {
+                    order[nibble % 2 * 8 + nibble / 2] = map.of(member);
+                }
+                order
             };
             let orders = stabiliser.iter().map(order).collect();
             classes.push(Class { least, stabiliser, orders, groups: OnceLock::new() });

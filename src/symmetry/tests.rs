@@ -7,9 +7,25 @@ use super::{
     *,
 };
 use crate::{
-    game::{PieceSet, Position, Rules},
+    game::{Board, Piece, PieceSet, Position, Rules},
     testing::{any_game, cases, naive_value},
+    vector::{Backend, Bytes, Task},
 };
+
+/// A board's key, and the pieces left in the order of their canonical names.
+struct Renamed(Position);
+
+impl Task for Renamed {
+    type Output = (Canonical, Vec<Piece>);
+
+    fn run<V: Bytes>(self) -> Self::Output {
+        let (canonical, left) =
+            (Classified::of(self.0.board(), self.0.rules()).canonical::<V>(), self.0.board().left());
+        let mut pieces: Vec<Piece> = left.collect();
+        left.for_each(|piece| pieces[canonical.rank::<V>(piece, left)] = piece);
+        (canonical, pieces)
+    }
+}
 
 fn copies(position: Position) -> impl Iterator<Item = Position> {
     let with_pieces = move |squares| piece_maps().iter().map(move |pieces| position.transformed(squares, pieces));
@@ -110,6 +126,21 @@ proptest! {
         }
         for copy in copies(position).step_by(7) {
             prop_assert_eq!(copy.canonical(), canonical);
+        }
+    }
+
+    #[test]
+    fn every_backend_finds_the_least_copy(game in any_game(0..=17)) {
+        let position = game.position();
+        let key = |board: Board| {
+            let arrangement = board.occupied().fold(0, |all, square| all << 4 | board.on(square).index() as u64);
+            Unit { squares: board.occupied(), pieces: board.used() }.key(arrangement)
+        };
+        let least = copies(position).map(|copy| key(copy.board())).min();
+        for backend in Backend::available() {
+            let (canonical, left) = backend.run(Renamed(position));
+            prop_assert_eq!(Some(canonical.key), least, "{}", backend.name());
+            prop_assert!(left.into_iter().map(|piece| canonical.piece(piece)).eq(!canonical.key.unit.pieces));
         }
     }
 

@@ -6,12 +6,13 @@ use std::convert::Infallible;
 
 use super::{
     dictionary::Dictionary,
-    perfect_hash::{Hashed, PerfectHash, number},
+    outline::Outline,
+    perfect_hash::{Level, PerfectHash, number},
     stored_row::StoredRow,
 };
 use crate::{
-    storage::{Cause, FileError, PAGE, PAGE_CONTENTS, Page, Pages, Span},
-    symmetry::{Group, Key, Unit},
+    storage::{Cause, Container, FileError, PAGE, PAGE_CONTENTS, Page, Pages, Span, prefetch_line},
+    symmetry::Unit,
 };
 
 pub(super) const MALFORMED: Cause = Cause::Corrupt("a block is malformed");
@@ -69,35 +70,48 @@ impl Block {
         ((first as usize).saturating_add(before), lengths.bytes()[place].into())
     }
 
+    /// The page of a seed, and its place there.
+    #[inline(always)]
+    fn seed_page(&self, place: usize) -> (usize, usize) {
+        let place = place.saturating_add(self.seeds as usize);
+        (place / PAGE_CONTENTS, place % PAGE_CONTENTS)
+    }
+
     #[inline(always)]
     fn lengths_page(&self, slot: usize) -> usize {
         self.lengths as usize + slot / SLOTS_PER_PAGE
     }
 
-    /// Hashes a board's group. It asks for the pages of its seed and its lengths, and for ones near the group itself,
-    /// which spares a walk of the page table.
+    /// `None` if the block is not in memory.
+    pub fn outline(&self, file: &Container) -> Option<Outline> {
+        self.outline_of(&file.pages(self.span), &self.hash.first)
+    }
+
     #[inline(always)]
-    pub fn approach(&self, pages: &Pages, key: Key) -> Hashed {
-        let group = self.hash.hashed(group_key(key.unit, Group::stem_of(key.arrangement)));
-        let (seed, slots) = self.hash.likely_places(group);
-        let near = |slot: usize| {
-            (self.groups as usize).wrapping_add(((slot as u64).wrapping_mul(self.pages_per_slot.into()) >> 16) as usize)
-        };
-        let (seed, lengths) = (seed.wrapping_add(self.seeds as usize) / PAGE_CONTENTS, self.lengths_page(slots.start));
-        pages.prefetch([seed, lengths, lengths + 1, lengths + 2, near(slots.start), near(slots.end)]);
-        group
+    fn outline_of(&self, pages: &Pages, level: &Level) -> Option<Outline> {
+        let (page, in_page) = self.seed_page(level.first_seed as usize);
+        let pages_of = |slots: u32| ((u64::from(slots) * u64::from(self.pages_per_slot)) >> 16) as u32;
+        Some(Outline {
+            seeds: pages.address(page)?.wrapping_add(in_page),
+            buckets: level.buckets,
+            slices: level.slices,
+            lengths: self.lengths_page(level.first_slot as usize).wrapping_sub(page) as u32,
+            groups: self.groups.wrapping_add(pages_of(level.first_slot)).wrapping_sub(page as u32),
+            group_pages: pages_of(level.slices),
+        })
     }
 
     /// Finds a group, and asks for its pages.
     #[inline(always)]
-    pub fn find_in_file(&self, pages: &Pages, group: Hashed) -> Result<Extent, FileError> {
-        let slot = self.hash.slot(
+    pub fn find_in_file(&self, pages: &Pages, group: u64) -> Result<Extent, FileError> {
+        let slot = self.hash.slot_foreseen(
             group,
             #[inline(always)]
             |place| {
-                let place = place.saturating_add(self.seeds as usize);
-                pages.read(place / PAGE_CONTENTS).map(|page| page.bytes()[place % PAGE_CONTENTS])
+                let (page, in_page) = self.seed_page(place);
+                pages.read(page).map(|page| page.bytes()[in_page])
             },
+            |level, hash| self.outline_of(pages, level).into_iter().for_each(|outline| outline.approach(hash)),
         )?;
         if slot >= self.slots as usize {
             return Err(MALFORMED.at(&pages.file.path));
@@ -105,7 +119,10 @@ impl Block {
         let (start, length) = Block::extent(pages.read(self.lengths_page(slot))?, slot);
         let first_page = self.groups as usize + start / PAGE_CONTENTS;
         // Nearly every group lies on one page or two.
-        pages.prefetch([first_page, first_page + 1]);
+        if let Some(address) = pages.address(first_page) {
+            prefetch_line(address);
+            prefetch_line(address.wrapping_add(PAGE));
+        }
         Ok(Extent { first_page, offset: (start % PAGE_CONTENTS) as u8, length: length as u8 })
     }
 
@@ -113,8 +130,7 @@ impl Block {
     #[inline]
     pub fn find(&self, whole: &[u8], unit: Unit, stem: u64) -> Option<Option<usize>> {
         let seeds = whole.get(self.seeds as usize..)?;
-        let group = self.hash.hashed(group_key(unit, stem));
-        let slot = self.hash.slot(group, |place| seeds.get(place).copied().ok_or(())).ok()?;
+        let slot = self.hash.slot(group_key(unit, stem), |place| seeds.get(place).copied().ok_or(())).ok()?;
         let page = Some(self.lengths_page(slot)).filter(|&page| page < self.groups as usize)?;
         // What stands for the checksum is never among the lengths before a slot.
         let (start, length) =
@@ -177,6 +193,44 @@ impl Extent {
 
 /// The slot of one of a function's own keys.
 pub(super) fn slot_of(hash: &PerfectHash, seeds: &[u8], key: u64) -> usize {
-    let Ok(slot) = hash.slot(hash.hashed(key), |place| Ok::<_, Infallible>(seeds[place]));
+    let Ok(slot) = hash.slot(key, |place| Ok::<_, Infallible>(seeds[place]));
     slot
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::Rules,
+        storage::Access,
+        symmetry::Layer,
+        table::{Tables, outline::PackedOutline, perfect_hash::first_hash},
+    };
+
+    // A wrong outline changes no answer, so nothing else would notice one.
+    #[test]
+    fn an_outline_foresees_what_most_probes_read() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("data");
+        let tables = Tables::open_for(Access::Mapped, &[folder], false).unwrap();
+        let (layer, mut probes, mut hits) = (Layer { rules: Rules::Classic, depth: 7 }, 0, [0; 3]);
+        for &unit in tables.units(layer).iter().step_by(101) {
+            let (table, section) = tables.at(tables.locate(layer, unit).unwrap());
+            let (block, packed) = (table.block(section).unwrap(), PackedOutline::default());
+            packed.set(block.outline(&table.file).unwrap());
+            let pages = table.file.pages(block.span);
+            for key in unit.groups().iter().map(|group| group_key(unit, group.stem)) {
+                let [seed, lengths @ .., near] = packed.get().unwrap().guesses(first_hash(key));
+                let seed_at =
+                    |place| pages.read(block.seed_page(place).0).map(|page| page.bytes()[block.seed_page(place).1]);
+                let (first_seed, slot) = (block.hash.likely_places(key).0, block.hash.slot(key, seed_at).unwrap());
+                let group = block.find_in_file(&pages, key).unwrap().first_page;
+                let address = |page| pages.address(page).unwrap();
+                hits[0] += usize::from(seed / PAGE * PAGE == address(block.seed_page(first_seed).0));
+                hits[1] += usize::from(lengths.contains(&address(block.lengths_page(slot))));
+                hits[2] += usize::from(near.abs_diff(address(group)) < 4096);
+                probes += 1;
+            }
+        }
+        assert!(probes > 500 && hits.iter().all(|&hits| hits > probes * 85 / 100), "{hits:?} of {probes}");
+    }
 }

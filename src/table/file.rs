@@ -17,9 +17,10 @@ pub(super) struct Table {
 }
 
 /// Like the unstable `OnceLock::get_or_try_init`.
-#[inline]
+#[inline(always)]
 fn kept<T>(cell: &OnceLock<T>, load: impl FnOnce() -> Result<T, FileError>) -> Result<&T, FileError> {
     #[cold]
+    #[inline(never)]
     fn first_use<T>(cell: &OnceLock<T>, load: impl FnOnce() -> Result<T, FileError>) -> Result<&T, FileError> {
         load().map(|loaded| cell.get_or_init(|| loaded))
     }
@@ -32,13 +33,13 @@ impl Table {
     }
 
     /// It is the first section, so only a file that has a unit may be asked for it.
-    #[inline]
+    #[inline(always)]
     pub fn dictionary(&self) -> Result<&Dictionary, FileError> {
         let load = || Dictionary::read(&self.file.read(0)?).ok_or(MALFORMED).at(&self.file.path);
         kept(&self.dictionary, load).map(|dictionary| &**dictionary)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, section: usize) -> Result<&Block, FileError> {
         kept(&self.blocks[section], || {
             let span = self.file.span(section);

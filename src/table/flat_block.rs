@@ -52,8 +52,7 @@ impl FlatBlock {
 
     #[inline]
     pub fn slot(&self, key: Key) -> Option<usize> {
-        let slot =
-            self.hash.slot(self.hash.hashed(key.packed()), |place| self.bytes.get(place).copied().ok_or(())).ok()?;
+        let slot = self.hash.slot(key.packed(), |place| self.bytes.get(place).copied().ok_or(())).ok()?;
         let slot = slot.checked_sub(self.slots).map_or(Some(slot), |past| Some(*self.free_slots.get(past)? as usize));
         slot.filter(|&slot| slot < self.slots)
     }
@@ -73,7 +72,7 @@ impl FlatBlock {
     /// Asks at once for all that a row needs, which would otherwise miss the cache in turn.
     #[inline]
     fn prefetch(&self, key: Key) {
-        let (seed, slots) = self.hash.likely_places(self.hash.hashed(key.packed()));
+        let (seed, slots) = self.hash.likely_places(key.packed());
         let span = |slot: usize| self.spans + slot / (ROWS_PER_RUN * RUNS_PER_SPAN) * SPAN_BYTES;
         let row = |slot: usize| {
             self.rows + (slot as u64 * (self.bytes.len() - self.rows) as u64 / self.slots as u64) as usize

@@ -32,19 +32,19 @@ pub(super) fn put_number(out: &mut Vec<u8>, number: u64) {
 }
 
 #[derive(Clone, Copy)]
-struct Level {
+pub(super) struct Level {
     hash_seed: u32,
-    buckets: u32,
+    pub buckets: u32,
     /// A slice's length, less one.
     slice_mask: u32,
-    slices: u32,
-    first_slot: u32,
+    pub slices: u32,
+    pub first_slot: u32,
     /// Where its seeds start.
-    first_seed: u32,
+    pub first_seed: u32,
 }
 
 #[inline]
-fn scaled(hash: u64, range: u32) -> usize {
+pub(super) fn scaled(hash: u64, range: u32) -> usize {
     ((u128::from(hash) * u128::from(range)) >> 64) as usize
 }
 
@@ -52,6 +52,12 @@ fn scaled(hash: u64, range: u32) -> usize {
 fn folded_product(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     (product >> 64) as u64 ^ product as u64
+}
+
+/// A key's hash on the first level of any function that `ph` builds, and so known before the function is read.
+#[inline(always)]
+pub(super) fn first_hash(key: u64) -> u64 {
+    xxh3_64_with_seed(&key.to_le_bytes(), 0)
 }
 
 impl Level {
@@ -80,18 +86,11 @@ impl Level {
     }
 }
 
-/// A key, with its hash on the first level.
-#[derive(Clone, Copy)]
-pub(super) struct Hashed {
-    key: u64,
-    first: u64,
-}
-
 /// Sends each of its keys to a slot of its own, and any other key anywhere. The seeds stay where they are stored.
 pub(super) struct PerfectHash {
-    /// Apart from the rest, because nearly every key ends here.
-    first: Level,
-    /// At least the last.
+    /// Apart from the rest, because nearly every key ends on one of these.
+    pub first: Level,
+    second: Level,
     later: Box<[Level]>,
 }
 
@@ -111,7 +110,7 @@ impl PerfectHash {
         .expect("a Vec takes every write");
         let (mut hash, _) = PerfectHash::read_built(&mut &built[..], count as u32).expect("ph has just written it");
         let mut seeds = Vec::new();
-        for level in std::iter::once(&mut hash.first).chain(&mut hash.later) {
+        for level in [&mut hash.first, &mut hash.second].into_iter().chain(&mut hash.later) {
             let first = std::mem::replace(&mut level.first_seed, seeds.len() as u32);
             seeds.extend(&built[first as usize..][..level.buckets as usize]);
         }
@@ -134,11 +133,11 @@ impl PerfectHash {
             let first_slot = keys.checked_add(number(input)?)?;
             later.push(Level::read_built(input, whole, hash_seed, first_slot)?);
         }
-        Some((PerfectHash { first, later: later.into() }, free_slots))
+        Some((PerfectHash { first, second: later[0], later: later[1..].into() }, free_slots))
     }
 
     fn levels(&self) -> impl Iterator<Item = &Level> {
-        std::iter::once(&self.first).chain(&self.later)
+        [&self.first, &self.second].into_iter().chain(&self.later)
     }
 
     /// All but the seeds.
@@ -161,33 +160,45 @@ impl PerfectHash {
             let (hash_seed, slice_mask, first_slot) = (hash_seed?, slice_mask?, first_slot?);
             Some(Level { hash_seed, buckets: buckets?, slice_mask, slices: slices?, first_slot, first_seed })
         };
-        let hash = PerfectHash { first: level()?, later: (1..count).map(|_| level()).collect::<Option<_>>()? };
+        let hash = PerfectHash {
+            first: level()?,
+            second: level()?,
+            later: (2..count).map(|_| level()).collect::<Option<_>>()?,
+        };
         Some((hash, seeds))
-    }
-
-    #[inline(always)]
-    pub fn hashed(&self, key: u64) -> Hashed {
-        Hashed { key, first: self.first.hash(key) }
     }
 
     /// Where the key's seed is, and its slot unless it was bumped. That is known without a read from memory.
     #[inline(always)]
-    pub fn likely_places(&self, key: Hashed) -> (usize, Range<usize>) {
-        let first = scaled(key.first, self.first.slices);
-        (
-            self.first.seed_place(key.first),
-            first..first.saturating_add(self.first.slice_mask as usize).saturating_add(1),
-        )
+    pub fn likely_places(&self, key: u64) -> (usize, Range<usize>) {
+        let hash = self.first.hash(key);
+        let first = scaled(hash, self.first.slices);
+        (self.first.seed_place(hash), first..first.saturating_add(self.first.slice_mask as usize).saturating_add(1))
     }
 
     /// `seed_at` reads a seed. Stray keys and malformed functions give any number, so the caller checks its bounds.
     #[inline(always)]
-    pub fn slot<E>(&self, key: Hashed, mut seed_at: impl FnMut(usize) -> Result<u8, E>) -> Result<usize, E> {
-        let (mut level, mut later, mut hash) = (&self.first, self.later.iter(), key.first);
+    pub fn slot<E>(&self, key: u64, seed_at: impl FnMut(usize) -> Result<u8, E>) -> Result<usize, E> {
+        self.slot_foreseen(key, seed_at, |_, _| ())
+    }
+
+    /// [`PerfectHash::slot`], which tells `on_bump` of each later level and its hash before reading its seed.
+    #[inline(always)]
+    pub fn slot_foreseen<E>(
+        &self,
+        key: u64,
+        mut seed_at: impl FnMut(usize) -> Result<u8, E>,
+        on_bump: impl Fn(&Level, u64),
+    ) -> Result<usize, E> {
+        let (mut level, mut next, mut later) = (&self.first, Some(&self.second), self.later.iter());
+        let mut hash = level.hash(key);
         loop {
             let seed = u64::from(seed_at(level.seed_place(hash))?);
-            match later.next() {
-                Some(next) if seed == 0 => (level, hash) = (next, next.hash(key.key)),
+            match next {
+                Some(bumped_to) if seed == 0 => {
+                    (level, hash, next) = (bumped_to, bumped_to.hash(key), later.next());
+                    on_bump(level, hash);
+                }
                 Some(_) => return Ok(level.slot(hash, hash.wrapping_add(3 * seed))),
                 None => {
                     let mixed = folded_product(seed ^ 0xa076_1d64_78bd_642f, 0x1d8e_4e27_c47d_124f);
@@ -267,14 +278,10 @@ mod tests {
             built.write(&mut bytes);
             let (hash, seed_count) = PerfectHash::read(&mut &bytes[..]).unwrap();
             assert_eq!(seed_count as usize, seeds.len());
-            let slot =
-                |&key: &u64| hash.slot(hash.hashed(key), |place| seeds.get(place).copied().ok_or(place)).unwrap();
+            let slot = |&key: &u64| hash.slot(key, |place| seeds.get(place).copied().ok_or(place)).unwrap();
             let mut slots: Vec<usize> = keys.iter().map(slot).collect();
-            let likely = keys
-                .iter()
-                .zip(&slots)
-                .filter(|&(&key, slot)| hash.likely_places(hash.hashed(key)).1.contains(slot))
-                .count();
+            let likely =
+                keys.iter().zip(&slots).filter(|&(&key, slot)| hash.likely_places(key).1.contains(slot)).count();
             slots.sort_unstable();
             assert!(slots.is_sorted_by(|a, b| a < b), "{count} keys");
             assert!(count < 4_000 || likely > keys.len() * 9 / 10 && slots.last() < Some(&(keys.len() * 12 / 10)));

@@ -4,72 +4,53 @@
 //! then does whatever work it can meanwhile. A run of probes takes each step together, so that their waits overlap.
 
 use super::{
-    Merit, Row, Tables,
-    block::{Block, Extent, MALFORMED},
+    Tables,
+    block::{Block, Extent, MALFORMED, group_key},
     dictionary::Dictionary,
-    perfect_hash::Hashed,
-    set::Place,
-    shape::Shape,
-    stored_row::StoredRow,
+    perfect_hash::first_hash,
+    question::Question,
+    set::{Holdings, Place},
 };
 use crate::{
     game::{Position, Value},
-    storage::{At, FileError, Pages},
-    symmetry::{Canonical, Classified, Group, Layer},
+    storage::{At, FileError, Pages, prefetch},
+    symmetry::{Classified, Group, Key, Layer},
+    vector::{Backend, Bytes, Task},
 };
 
 /// The probes whose waits overlap.
 const RUN: usize = 16;
 
-/// What a position asks of its board's row.
+/// A position in the tables' terms. Its layer is held, but perhaps not its unit.
 #[derive(Clone, Copy)]
-enum Question {
-    /// Nothing is in hand.
-    BestGift { has_safe_gift: bool },
-    /// The piece in hand wins at once. The row is read all the same, so that a damaged table never answers.
-    Immediate,
-    /// One of the entries that are no immediate win.
-    Entry { index: u8, length: u8 },
+struct Request<'a> {
+    holdings: &'a Holdings,
+    unit_number: usize,
+    key: Key,
+    question: Question,
 }
 
-impl Question {
+impl Request<'_> {
     #[inline(always)]
-    fn of(position: &Position, canonical: &Canonical, layer: Layer) -> Question {
-        let safe = canonical.pieces_lacking(position.board().winning_traits(layer.rules));
-        match position.hand().map(|hand| canonical.piece(hand)) {
-            Some(hand) if safe.contains(hand) => {
-                Question::Entry { index: safe.rank(hand) as u8, length: safe.len() as u8 }
-            }
-            Some(_) => Question::Immediate,
-            None if layer.depth == 0 => Question::Entry { index: 0, length: 1 },
-            None => Question::BestGift { has_safe_gift: !safe.is_empty() },
-        }
+    fn group(&self) -> u64 {
+        group_key(self.key.unit, Group::stem_of(self.key.arrangement))
     }
 
-    /// `None` if the row cannot be the board's.
     #[inline(always)]
-    fn answer(self, row: StoredRow) -> Option<Value> {
-        match self {
-            _ if row.symbol.shape == Shape::NO_BOARD => None,
-            // Version 1 stores a row of immediate wins alone as one of draws.
-            Question::BestGift { has_safe_gift } => {
-                Some(if has_safe_gift { row.symbol.merit } else { Merit::WORST }.value())
-            }
-            Question::Immediate => Some(Value::Win(1)),
-            Question::Entry { index, length } => row.entry(index.into(), length.into()).map(Row::value_of),
+    fn approach(&self) {
+        if let Some(outline) = self.holdings.outlines[self.unit_number].get() {
+            outline.approach(first_hash(self.group()));
         }
     }
 }
 
-/// A probe of a table of version 2 that has asked for its first pages.
+/// A request of a table of version 2, with its block.
 #[derive(Clone, Copy)]
 struct Probe<'a> {
+    request: Request<'a>,
     pages: Pages<'a>,
     block: &'a Block,
     dictionary: &'a Dictionary,
-    group: Hashed,
-    place_in_group: usize,
-    question: Question,
 }
 
 #[derive(Clone, Copy)]
@@ -81,37 +62,84 @@ enum Begun<'a> {
 impl Probe<'_> {
     #[inline(always)]
     fn find(&self) -> Result<Extent, FileError> {
-        let extent = self.block.find_in_file(&self.pages, self.group)?;
+        let extent = self.block.find_in_file(&self.pages, self.request.group())?;
         self.dictionary.prefetch();
         Ok(extent)
     }
 
     #[inline(always)]
     fn finish(&self, extent: Extent) -> Result<Value, FileError> {
-        let row = extent.row(&self.pages, self.dictionary, self.place_in_group)?;
-        row.and_then(|row| self.question.answer(row)).ok_or_else(|| MALFORMED.at(&self.pages.file.path))
+        let Request { key, question, .. } = self.request;
+        let row = extent.row(&self.pages, self.dictionary, Group::place_of(key.arrangement))?;
+        row.and_then(|row| question.answer(row)).ok_or_else(|| MALFORMED.at(&self.pages.file.path))
+    }
+}
+
+/// [`Tables::probe`].
+pub(super) struct One<'a>(pub &'a Tables, pub &'a Position);
+
+impl Task for One<'_> {
+    type Output = Result<Option<Value>, FileError>;
+
+    #[inline]
+    fn run<V: Bytes>(self) -> Self::Output {
+        V::outlined(
+            #[inline(always)]
+            || self.0.probe_one::<V>(self.1),
+        )
+    }
+}
+
+/// [`Tables::probe_all`].
+pub(super) struct Many<'a>(pub &'a Tables, pub &'a [Position]);
+
+impl Task for Many<'_> {
+    type Output = Result<Vec<Option<Value>>, FileError>;
+
+    fn run<V: Bytes>(self) -> Self::Output {
+        V::outlined(
+            #[inline(always)]
+            || self.0.probe_in_runs::<V>(self.1),
+        )
     }
 }
 
 impl Tables {
-    /// The value of an ongoing position, if a table covers it.
+    /// The value of a position, if its game goes on and a table covers it.
     pub fn probe(&self, position: &Position) -> Result<Option<Value>, FileError> {
-        match self.begin(position)? {
+        Backend::chosen().run(One(self, position))
+    }
+
+    /// [`Tables::probe`] for each position, and quicker.
+    pub fn probe_all(&self, positions: &[Position]) -> Result<Vec<Option<Value>>, FileError> {
+        Backend::chosen().run(Many(self, positions))
+    }
+
+    #[inline(always)]
+    fn probe_one<V: Bytes>(&self, position: &Position) -> Result<Option<Value>, FileError> {
+        let Some(request) = self.request::<V>(position) else { return Ok(None) };
+        request.approach();
+        match self.begin(request)? {
             Begun::Done(value) => Ok(value),
             Begun::UnderWay(probe) => probe.finish(probe.find()?).map(Some),
         }
     }
 
-    /// [`Tables::probe`] for each position that `is_wanted`, and quicker. The others get `None`.
-    pub fn probe_all(
-        &self,
-        positions: &[Position],
-        is_wanted: impl Fn(&Position) -> bool,
-    ) -> Result<Vec<Option<Value>>, FileError> {
-        let (mut values, mut probes) = (vec![None; positions.len()], Vec::with_capacity(RUN));
+    #[inline(always)]
+    fn probe_in_runs<V: Bytes>(&self, positions: &[Position]) -> Result<Vec<Option<Value>>, FileError> {
+        let mut values = vec![None; positions.len()];
+        let (mut requests, mut probes) = (Vec::with_capacity(RUN), Vec::with_capacity(RUN));
         for (values, run) in values.chunks_mut(RUN).zip(positions.chunks(RUN)) {
-            for (value, position) in values.iter_mut().zip(run).filter(|(_, position)| is_wanted(position)) {
-                match self.begin(position)? {
+            for (value, position) in values.iter_mut().zip(run) {
+                if let Some(request) = self.request::<V>(position) {
+                    requests.push((value, request));
+                }
+            }
+            for (_, request) in &requests {
+                request.approach();
+            }
+            for (value, request) in requests.drain(..) {
+                match self.begin(request)? {
                     Begun::Done(found) => *value = found,
                     Begun::UnderWay(probe) => probes.push((value, probe, Extent::default())),
                 }
@@ -126,32 +154,43 @@ impl Tables {
         Ok(values)
     }
 
+    /// `None` if the game is over, or no table is of its layer.
     #[inline(always)]
-    fn begin(&self, position: &Position) -> Result<Begun<'_>, FileError> {
+    fn request<V: Bytes>(&self, position: &Position) -> Option<Request<'_>> {
         let (rules, board) = (position.rules(), position.board());
         let is_depth_0 = *position == Position::start(rules) && !self.units(Layer { rules, depth: 0 }).is_empty();
         let layer = if is_depth_0 { Layer { rules, depth: 0 } } else { Layer::of_boards(rules, board.placed()) };
-        let Some(holdings) = self.holdings(layer) else { return Ok(Begun::Done(None)) };
-        let classified = Classified::of(board, rules);
-        let Some(place) = holdings.place(classified.unit_number) else { return Ok(Begun::Done(None)) };
-        let (table, section) = self.at(place);
-        if !table.file.is_paged {
-            return self.probe_flat(position, layer, place).map(|value| Begun::Done(Some(value)));
-        }
-        let (block, dictionary) = (table.block(section)?, table.dictionary()?);
-        let (pages, canonical) = (table.file.pages(block.span), classified.canonical());
-        let (group, place_in_group) =
-            (block.approach(&pages, canonical.key), Group::place_of(canonical.key.arrangement));
-        let question = Question::of(position, &canonical, layer);
-        Ok(Begun::UnderWay(Probe { pages, block, dictionary, group, place_in_group, question }))
+        let (holdings, classified) = (self.holdings(layer)?, Classified::of(board, rules));
+        holdings.prefetch(classified.unit_number);
+        let (safe, canonical) = (board.safe_pieces_unless_won::<V>(rules)?, classified.canonical::<V>());
+        let question = Question::of::<V>(position, safe, &canonical, layer);
+        Some(Request { holdings, unit_number: classified.unit_number, key: canonical.key, question })
     }
 
-    /// The whole of a probe of a table of version 1.
+    #[inline(always)]
+    fn begin<'a>(&'a self, request: Request<'a>) -> Result<Begun<'a>, FileError> {
+        let Some(place) = request.holdings.place(request.unit_number) else { return Ok(Begun::Done(None)) };
+        let (table, section) = self.at(place);
+        if !table.file.is_paged {
+            return self.probe_flat(place, request.key, request.question).map(|value| Begun::Done(Some(value)));
+        }
+        let (block, dictionary) = (table.block(section)?, table.dictionary()?);
+        prefetch(std::slice::from_ref(block));
+        let (pages, kept) = (table.file.pages(block.span), &request.holdings.outlines[request.unit_number]);
+        if kept.get().is_none()
+            && let Some(outline) = block.outline(&table.file)
+        {
+            kept.set(outline);
+        }
+        Ok(Begun::UnderWay(Probe { request, pages, block, dictionary }))
+    }
+
+    /// The rest of a probe of a table of version 1.
     #[inline(never)]
-    fn probe_flat(&self, position: &Position, layer: Layer, place: Place) -> Result<Value, FileError> {
-        let ((table, section), canonical) = (self.at(place), Canonical::of(position.board(), layer.rules));
-        let (question, load) = (Question::of(position, &canonical, layer), || table.flat_block(section));
-        let value = self.probed_blocks.with(place, load, |block| question.answer(block.row(canonical.key)?))?;
+    fn probe_flat(&self, place: Place, key: Key, question: Question) -> Result<Value, FileError> {
+        let (table, section) = self.at(place);
+        let value =
+            self.probed_blocks.with(place, || table.flat_block(section), |block| question.answer(block.row(key)?))?;
         value.ok_or(MALFORMED).at(&table.file.path)
     }
 }

@@ -5,10 +5,10 @@ use std::{
     sync::OnceLock,
 };
 
-use super::{Scanner, built_in, file::Table, flat_block::FlatCache};
+use super::{Scanner, built_in, file::Table, flat_block::FlatCache, outline::PackedOutline};
 use crate::{
     game::Rules,
-    storage::{Access, Cause, Container, Contents, FileError, Kind, files_of},
+    storage::{Access, Cause, Container, Contents, FileError, Kind, files_of, prefetch},
     symmetry::{Layer, Unit},
 };
 
@@ -23,9 +23,17 @@ pub(super) struct Holdings {
     units: Vec<Unit>,
     /// By the unit's number in its layer.
     places: Vec<Place>,
+    /// Likewise: of the unit's block, once it has been probed.
+    pub outlines: Vec<PackedOutline>,
 }
 
 impl Holdings {
+    #[inline(always)]
+    pub fn prefetch(&self, unit_number: usize) {
+        prefetch(&self.outlines[unit_number..][..1]);
+        prefetch(&self.places[unit_number..][..1]);
+    }
+
     #[inline]
     pub fn place(&self, unit_number: usize) -> Option<Place> {
         Some(self.places[unit_number]).filter(|&place| place != NOWHERE)
@@ -100,7 +108,8 @@ impl Tables {
             for (number, place) in found.iter().filter_map(|&(unit, place)| layer.number_of(unit).zip(Some(place))) {
                 places[number] = place;
             }
-            Holdings { units: found.into_iter().map(|(unit, _)| unit).collect(), places }
+            let outlines = places.iter().map(|_| PackedOutline::default()).collect();
+            Holdings { units: found.into_iter().map(|(unit, _)| unit).collect(), places, outlines }
         });
         (!holdings.units.is_empty()).then_some(holdings)
     }

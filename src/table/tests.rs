@@ -4,11 +4,15 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use tempfile::TempDir;
 
-use super::{ImmediateWins, Merit, Row, Tables};
+use super::{
+    ImmediateWins, Merit, Row, Tables,
+    probe::{Many, One},
+};
 use crate::{
     game::{Position, Rules},
     storage::{Access, FileErrorKind},
     symmetry::Layer,
+    vector::Backend,
 };
 
 fn fixture(folder: &str) -> std::path::PathBuf {
@@ -50,12 +54,22 @@ fn probes_agree_with_scans_in_every_version_and_way_of_reading() {
             assert!(!known.is_empty());
             let (positions, values): (Vec<_>, Vec<_>) =
                 known.iter().map(|&(position, value)| (position, Some(value))).unzip();
-            assert!(tables.probe_all(&positions, |_| true).unwrap() == values);
-            for (position, value) in known {
-                assert_eq!(tables.probe(&position).unwrap(), Some(value), "{position}");
+            for backend in Backend::available() {
+                assert!(backend.run(Many(&tables, &positions)).unwrap() == values, "{}", backend.name());
+                for (position, value) in &known {
+                    assert_eq!(backend.run(One(&tables, position)).unwrap(), Some(*value), "{position}");
+                }
             }
         }
     }
+}
+
+#[test]
+fn a_finished_game_is_in_no_table() {
+    let (tables, positions) = (Tables::open(&[], true).unwrap(), ["0123/..../..../....", "012./3.../..../...."]);
+    let [won, ongoing] = positions.map(|text| text.parse::<Position>().unwrap());
+    assert_eq!(tables.probe(&won).unwrap(), None);
+    assert_eq!(tables.probe_all(&[won, ongoing]).unwrap(), [None, Some(tables.probe(&ongoing).unwrap().unwrap())]);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 #[path = "../src/host.rs"]
 mod host;
 #[allow(dead_code)]
-#[path = "../../../src/search/vector/mod.rs"]
+#[path = "../../../src/vector/mod.rs"]
 mod vector;
 
 use quartobase::{Engine, Position};

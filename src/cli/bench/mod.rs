@@ -17,10 +17,11 @@ use super::options::EngineFlags;
 use crate::{
     engine::Engine,
     game::{Position, Rules},
-    search::{Backend, Solver, nodes_on_this_thread},
+    search::{Solver, nodes_on_this_thread},
     storage::Container,
     symmetry::{Canonical, Layer},
     table::Tables,
+    vector::Backend,
 };
 
 /// By depth: about a tenth of a second of positions each.
@@ -142,7 +143,7 @@ impl Bench {
         let positions = probes::positions(tables, layer, &mut self.random)?;
         let one_by_one = || positions.iter().map(|position| tables.probe(position)).collect::<Result<Vec<_>, _>>();
         let (time, values) = probes::warm_pass(one_by_one)?;
-        let (batch_time, batch_values) = probes::warm_pass(|| tables.probe_all(&positions, |_| true))?;
+        let (batch_time, batch_values) = probes::warm_pass(|| tables.probe_all(&positions))?;
         ensure!(values == batch_values, "probes in a batch and one by one disagree");
         let [each, batched] = [time, batch_time].map(|time| micros_each(time, positions.len()));
         writeln!(out, "\nProbes in a batch: {batched:.3} us each")?;

@@ -6,12 +6,13 @@ mod sliced;
 
 use rayon::prelude::*;
 
-use super::{Backend, Solver, opening::Opening, solver::holder_value};
+use super::{Solver, opening::Opening, solver::holder_value};
 use crate::{
     game::{Board, Position},
     storage::FileError,
     symmetry::{Layer, Unit},
     table::{Merit, Record, Row, Tables},
+    vector::Backend,
 };
 
 /// The fullest boards whose units gain from the shared memo, through the children that they have in common.

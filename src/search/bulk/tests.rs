@@ -5,10 +5,11 @@ use tempfile::TempDir;
 use super::sliced;
 use crate::{
     game::Rules,
-    search::{Backend, Solver},
+    search::Solver,
     symmetry::{Layer, Unit},
     table::{Record, Tables},
     testing::write_table,
+    vector::Backend,
 };
 
 #[test]

@@ -13,11 +13,9 @@ use super::{
     tree::{LEVELS, Level, MOST_LINEUPS, levels, members},
 };
 use crate::{
-    search::{
-        node::by_set,
-        vector::{Bits, Block, Bytes},
-    },
+    search::node::by_set,
     table::Row,
+    vector::{Bits, Block, Bytes},
 };
 
 /// A row's entry, by how many planes the holder's best placement is in, the first standing for a safe gift.

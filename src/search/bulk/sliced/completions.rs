@@ -5,7 +5,7 @@ use super::{
     lines::{OpenLine, UnitLines},
     tree::{FIELD, Lineup, SUBSETS},
 };
-use crate::search::vector::{Bits, Block, Bytes};
+use crate::vector::{Bits, Block, Bytes};
 
 /// The most boards in a batch, on any instruction set.
 pub(super) const MOST_LANES: usize = 512;

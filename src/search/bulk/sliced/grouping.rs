@@ -4,7 +4,7 @@
 //! pieces are called, so each board numbers its own, the harmless ones first. That makes many more boards alike.
 
 use super::{EMPTY, lines::UnitLines};
-use crate::search::vector::{Bytes, Task};
+use crate::vector::{Bytes, Task};
 
 /// A board's place in its unit fits in this many bits: there are at most 9!.
 const INDEX_BITS: u32 = 19;

@@ -1,7 +1,7 @@
 //! The scores of the states with three empty squares, in closed form. Most of the time goes here.
 
 use super::{completions::Completions, lines::View, tree::Lineup};
-use crate::search::vector::{Bits, Bytes};
+use crate::vector::{Bits, Bytes};
 
 /// Three planes in the room of two, which keeps the last level in the second-level cache: the middle plane, and then
 /// the boards that are in one plane or in all three.

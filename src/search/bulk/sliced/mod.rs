@@ -23,9 +23,9 @@ use self::{
 };
 use crate::{
     game::Rules,
-    search::vector::{Backend, Bits, Bytes, Task},
     symmetry::Unit,
     table::{Record, Row},
+    vector::{Backend, Bits, Bytes, Task},
 };
 
 /// The empty squares of every board, and its pieces left.

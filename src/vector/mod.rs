@@ -17,16 +17,20 @@ use std::{
     sync::OnceLock,
 };
 
+/// An index for which [`Bytes::pick`] gives zero.
+pub(crate) const NOWHERE: u8 = 0x80;
 const BITS_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// Sixteen bytes: one for each line, or one for each square.
-pub(super) trait Bytes: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+pub(crate) trait Bytes: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// The widest registers of the same instruction set.
     type Words: Words;
     /// The same registers, taken as bytes.
     type Grid: Grid<Self>;
     /// One of the widest registers, taken as bits.
     type Bits: Bits;
+    /// Whether [`Bytes::pick`] is one instruction. Where it is a loop, arithmetic on words may be quicker.
+    const HAS_SHUFFLE: bool = true;
 
     /// Runs an `#[inline(always)]` closure as a function of its own, with the instructions enabled. Code that is not
     /// inlined into such a closure still works, but calls a function for every operation.
@@ -41,7 +45,7 @@ pub(super) trait Bytes: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = 
     fn plus(self, other: Self) -> Self;
     /// 0xff in the lanes that are equal.
     fn equals(self, other: Self) -> Self;
-    /// Looks each index up in `self`. An index is below 16, or is 0x80, which gives zero.
+    /// Looks each index up in `self`. An index is below 16, or is [`NOWHERE`].
     fn pick(self, indices: Self) -> Self;
     fn high_nibbles(self) -> Self;
     /// A bit for each lane that is not zero.
@@ -104,7 +108,7 @@ pub(super) trait Bytes: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = 
 }
 
 /// Eight rows of eight bytes.
-pub(super) trait Grid<V: Bytes>: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+pub(crate) trait Grid<V: Bytes>: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn from_array(cells: [u8; 64]) -> Self;
     fn to_rows(self) -> [[u8; 8]; 8];
     /// Sixteen entries for [`Grid::pick`].
@@ -137,10 +141,10 @@ pub(super) trait Grid<V: Bytes>: Copy + BitAnd<Output = Self> + BitOr<Output = S
 /// Sixteen 32-bit words in memory: a cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub(super) struct Block(pub [u32; 16]);
+pub(crate) struct Block(pub [u32; 16]);
 
 /// A [`Block`] in registers.
-pub(super) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn load(block: &Block) -> Self;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
@@ -156,7 +160,7 @@ pub(super) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 }
 
 /// One register, with a bit for each of many boards.
-pub(super) trait Bits: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+pub(crate) trait Bits: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// A multiple of 32, and at most a [`Block`].
     const LANES: usize;
 
@@ -180,7 +184,7 @@ pub(super) trait Bits: 'static + Copy + BitAnd<Output = Self> + BitOr<Output = S
 }
 
 /// Work that is written once for every instruction set.
-pub(super) trait Task {
+pub(crate) trait Task {
     type Output;
 
     fn run<V: Bytes>(self) -> Self::Output;
@@ -249,7 +253,7 @@ impl Backend {
         }
     }
 
-    pub(super) fn run<T: Task>(self, task: T) -> T::Output {
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => task.run::<x86::Xmm<x86::Zmm>>(),

@@ -20,6 +20,7 @@ impl Bytes for ByteArray {
     type Words = Block;
     type Grid = Quartered<Self>;
     type Bits = FourWords;
+    const HAS_SHUFFLE: bool = false;
 
     #[inline(never)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {
