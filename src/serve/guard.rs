@@ -4,11 +4,12 @@ use std::net::IpAddr;
 
 use hyper::{
     HeaderMap, StatusCode,
-    header::{HeaderValue, ORIGIN},
+    header::{HOST, HeaderValue, ORIGIN},
     http::uri::Authority,
 };
 
 use super::{Origin, response::Failure};
+use crate::protocol::Refusal;
 
 pub(super) struct Guard {
     /// On loopback, the name that the server was started with. On a network, it cannot know all its names.
@@ -20,7 +21,10 @@ impl Guard {
     /// On loopback, `Host` must be an address, `localhost`, or a name that the server was given. Any other name has been
     /// pointed at this machine by someone else, which is DNS rebinding.
     pub fn check_host(&self, headers: &HeaderMap) -> Result<(), Failure> {
-        let (Some(own_name), Some(host)) = (&self.local_name, header(headers, "host")) else {
+        let Some(host) = header(headers, "host").filter(|_| headers.get_all(HOST).iter().count() == 1) else {
+            return Err(Refusal::bad_request("a request must have one `Host` header").into());
+        };
+        let Some(own_name) = &self.local_name else {
             return Ok(());
         };
         let name = host.parse::<Authority>().map(|authority| authority.host().to_ascii_lowercase()).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::{io, net::SocketAddr};
 
-use hyper::{Method, Request, StatusCode, body::Incoming, header::ALLOW};
+use hyper::{HeaderMap, Method, Request, StatusCode, body::Incoming, header::ALLOW};
 use serde_json::json;
 
 use super::{
@@ -63,18 +63,18 @@ impl Site {
             }
             (&Method::POST, "/api") => self.api.post(query, body).await,
             (_, "/api") => Ok(wrong_method("POST")),
-            (&Method::GET | &Method::HEAD, _) => self.get(path, query).await,
+            (&Method::GET | &Method::HEAD, _) => self.get(path, query, &head.headers).await,
             _ => Ok(wrong_method("GET, HEAD")),
         }
     }
 
-    async fn get(&self, path: &str, query: Vec<Field>) -> Result<Response, Failure> {
+    async fn get(&self, path: &str, query: Vec<Field>, headers: &HeaderMap) -> Result<Response, Failure> {
         match path {
             "/health" => Ok(json(StatusCode::OK, &json!({"status": "ok"}))),
-            "/api/analyze" | "/api/game" | "/api/prove" | "/api/puzzle" => {
+            "/api/analyze" | "/api/game" | "/api/prove" | "/api/puzzle" | "/api/traps" => {
                 self.api.get(&path["/api/".len()..], query).await
             }
-            _ => assets::find(path)
+            _ => assets::find(path, headers)
                 .ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "not_found", "there is nothing at this address")),
         }
     }

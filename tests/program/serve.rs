@@ -348,6 +348,35 @@ fn every_file_of_the_page_is_served_under_a_strict_policy() {
 }
 
 #[test]
+fn a_file_is_sent_again_only_if_it_has_changed() {
+    let server = Server::start(&[]);
+    let tag = |reply: &Reply| reply.head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap().to_owned();
+    let [own, other] = ["/main.js", "/app.js"].map(|path| tag(&server.get(path)));
+    for (held, status) in [(own.clone(), 304), (format!("{other}, W/{own}"), 304), ("*".into(), 304), (other, 200)] {
+        let reply = Reply::read(server.send("GET /main.js", &format!("If-None-Match: {held}\r\n"), ""));
+        assert_eq!((reply.status, reply.body.is_empty(), tag(&reply)), (status, status == 304, own.clone()), "{held}");
+    }
+}
+
+#[test]
+fn a_request_names_one_host() {
+    let server = Server::start(&[]);
+    let get = |line: &str| Reply::read(server.write(&format!("GET {line}\r\nConnection: close\r\n\r\n")));
+    for line in ["/ HTTP/1.1", "/api/game?position=start HTTP/1.0", "/ HTTP/1.1\r\nHost: localhost\r\nHost: a.example"]
+    {
+        get(line).refuses(400, "bad_request", "one `Host`");
+    }
+    assert_eq!(get("/health HTTP/1.0").status, 200);
+}
+
+#[test]
+fn each_draw_is_listed_with_its_losing_replies() {
+    let reply = Server::start(&[]).get("/api/traps?position=2769/31fa/85.e/4cb.:0").json(200);
+    let moves = [json!({"move": "d4:d", "replies": 0, "losing": 0})];
+    assert_eq!(reply, json!({"position": "2769/31fa/85.e/4cb.:0", "rules": "classic", "moves": moves}));
+}
+
+#[test]
 fn a_port_in_use_is_named() {
     let server = Server::start(&[]);
     let port = server.address.rsplit(':').next().unwrap();
