@@ -74,7 +74,9 @@ pub use arena::{
 };
 #[cfg(not(target_family = "wasm"))]
 pub use cli::run_with as run_command_line_with;
-pub use engine::{Analysis, Engine, EngineBuilder, Handle, MAX_THREADS, MoveValue, ReviewedMove, Source, Stoppable};
+pub use engine::{
+    Analysis, Engine, EngineBuilder, Handle, MAX_THREADS, MoveValue, ReviewedMove, Source, Stoppable, Trap,
+};
 pub use error::Error;
 pub use game::{Game, InputError, InputErrorKind, Move, Piece, Position, Quarto, Rules, Square, Status, Trait, Value};
 pub use input::Notation;

@@ -115,3 +115,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn traps_count_the_replies_that_lose_later_than_at_once() {
+    let mut traps_seen = 0;
+    for (rules, game) in
+        Rules::ALL.into_iter().zip([":5 b3:c a1:0 d2:b c4:6 a3:9 c1:2 d4", ":0 a1:f c2:6 d4:9 b4:3 d1:c a3:5 b2"])
+    {
+        let mut position = Game::parse(game, rules).unwrap().position();
+        while let Some(best) = ENGINE.best_move(&position).unwrap() {
+            let replies = |turn| {
+                let replies = ENGINE.moves(&position.after(turn)).unwrap();
+                let is_safe = |reply: &&super::MoveValue| reply.turn.gift().is_some() && reply.value != Value::Loss(2);
+                let safe: Vec<_> = replies.iter().filter(is_safe).collect();
+                (turn, safe.len(), safe.iter().filter(|reply| reply.value < Value::Draw).count())
+            };
+            let draws = ENGINE.moves(&position).unwrap().into_iter().filter(|valued| valued.value == Value::Draw);
+            let mut expected: Vec<_> = draws.map(|valued| replies(valued.turn)).collect();
+            let share = |&(_, replies, losing): &(Move, usize, usize)| losing as f64 / replies.max(1) as f64;
+            expected.sort_by(|a, b| share(b).total_cmp(&share(a)));
+            let traps = ENGINE.traps(&position).unwrap();
+            assert_eq!(traps.iter().map(|trap| (trap.turn, trap.replies, trap.losing)).collect::<Vec<_>>(), expected);
+            traps_seen += traps.iter().filter(|trap| trap.losing > 0).count();
+            // A draw, where there is one, leads to more of them.
+            position = position.after(traps.first().map_or(best.turn, |trap| trap.turn));
+        }
+    }
+    assert!(traps_seen > 10, "{traps_seen}");
+}

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     agents::{Choice, Limits, Puzzle},
-    engine::{Analysis, Engine, Handle, MoveValue, ReviewedMove, Stoppable},
+    engine::{Analysis, Engine, Handle, MoveValue, ReviewedMove, Stoppable, Trap},
     error::Error,
     game::{Game, Move, Piece, Position, Quarto, Rules, Square, Status, Value},
     input::{MAX_LINE, Reader, TooLong},
@@ -70,6 +70,7 @@ fn perform(op: Op, engine: Stoppable) -> Result<Body, Refusal> {
         Op::Review(game) => Body::Review(ReviewReply::new(&game, engine.review(&game)?)),
         Op::Game(entry) => Body::Game(Timeline::of(entry)),
         Op::Prove(position) => Body::Strategy(engine.prove(&position)?),
+        Op::Traps(position) => Body::Traps { position, rules: position.rules(), moves: engine.traps(&position)? },
         Op::Puzzle { rules, length, seed } => Body::Puzzle(Puzzle::find(engine, rules, length, seed)?),
         Op::Info => Body::Info(info(engine.unstopped())),
         Op::Quit => return Err(Refusal::bad_request("`quit` is not allowed here")),
@@ -102,6 +103,7 @@ pub(crate) enum Body {
     Review(ReviewReply),
     Game(Timeline),
     Strategy(Strategy),
+    Traps { position: Position, rules: Rules, moves: Vec<Trap> },
     Puzzle(Puzzle),
     Info(Json),
     Refusal(Refusal),

@@ -32,6 +32,7 @@ pub(crate) enum Op {
     Review(Game),
     Game(Entry),
     Prove(Position),
+    Traps(Position),
     Puzzle {
         rules: Rules,
         length: Length,
@@ -129,6 +130,7 @@ impl Fields<'_> {
             "review" => Ok(Op::Review(entry()?.game)),
             "game" => Ok(Op::Game(entry()?)),
             "prove" => Ok(Op::Prove(entry()?.game.position())),
+            "traps" => Ok(Op::Traps(entry()?.game.position())),
             "puzzle" => {
                 let length = match self.get("placements", &["length", "plies"])? {
                     Some(value) => value.as_u64().and_then(Length::new),
@@ -139,9 +141,10 @@ impl Fields<'_> {
             }
             "info" => Ok(Op::Info),
             "quit" => Ok(Op::Quit),
-            _ => {
-                Err(Refusal::new("unknown_op", "`op` must be analyze, move, review, game, prove, puzzle, info or quit"))
-            }
+            _ => Err(Refusal::new(
+                "unknown_op",
+                "`op` must be analyze, move, review, game, prove, traps, puzzle, info or quit",
+            )),
         }
     }
 

@@ -9,6 +9,7 @@ fn fuzz_engine_requests() {
         r#"{"op": "review", "position": "2769/31fa/85../4cb.:e moves d3:0 c3:d d4"}"#,
         r#"{"op": "move", "position": "2769/31fa/85.e/4cb.:0", "agent": "minimax:3", "time_ms": 50, "seed": 18446744073709551615}"#,
         r#"{"op": "game", "position": ":5 b3:c a1"}"#,
+        r#"{"op": "traps", "position": "2769/31fa/85.e/4cb.:0"}"#,
         r#"{"op": "puzzle", "placements": 1, "seed": 7}"#,
     ] {
         assert!(Request::parse(valid, Reader::new(), &[]).unwrap().op.is_ok());
@@ -33,6 +34,7 @@ fn every_text_gets_a_reply() {
         (r#"{"op": "puzzle"}"#, "stopped"),
         (r#"{"op": "move", "position": "start"}"#, "stopped"),
         (r#"{"op": "review", "position": ":5"}"#, "stopped"),
+        (r#"{"op": "traps", "position": ":5"}"#, "stopped"),
         ("start", "stopped"),
     ] {
         let reply = engine.until(&stop).reply(request, Rules::Classic);
