@@ -5,7 +5,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
-  { files: ["src/page/**", "bindings/wasm/site/**"], languageOptions: { globals: globals.browser } },
-  { files: ["bindings/wasm/build/**"], languageOptions: { globals: globals.node } },
+  { files: ["src/page/**", "bindings/wasm/{package,site}/**"], languageOptions: { globals: globals.browser } },
+  { files: ["bindings/wasm/build/**", "bindings/wasm/package/node*.js"], languageOptions: { globals: globals.node } },
   { files: ["tests/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

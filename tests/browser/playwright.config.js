@@ -22,7 +22,8 @@ export default defineConfig({
   // The hosts share the page, so a test runs against `serve` unless a tag says otherwise.
   projects: [
     { name: "site", grep: /@site|@both/ },
-    { name: "serve", grepInvert: /@site/ },
+    { name: "serve", grepInvert: /@site|@package/ },
+    { name: "package", grep: /@package/ },
   ],
   // Only a failure waits this long, and a busy machine must not cause one.
   timeout: 240_000,

@@ -1,11 +1,10 @@
 import { expect } from "@playwright/test";
 
-import { startServer } from "./hosts.js";
 import {
+  KNOWN,
   ask,
   deepestTable,
   expectLargeTables,
-  knownValues,
   nativeReplies,
   news,
   openChecks,
@@ -16,11 +15,6 @@ import {
 } from "./site-support.js";
 import { startStaticHost } from "./static-host.js";
 
-const KNOWN = [
-  ...knownValues("tests/positions/classic.tsv", "classic"),
-  ...knownValues("tests/positions/edge-cases.tsv", "classic"),
-  ...knownValues("tests/positions/squares.tsv", "squares"),
-];
 /** It takes all of its clock. */
 const LONG_SEARCH = {
   op: "move",
@@ -41,16 +35,18 @@ const damaged = (bytes) => Buffer.from(bytes).fill(0, 100_000, 100_001).fill(1, 
 const never = () => new Promise(() => {});
 
 test.describe("the engine in the browser", { tag: "@site" }, () => {
-  test("every known value is right", async ({ page, server }) => {
+  // The package's tests check them all, with the same module.
+  test("a tenth of the known values are right", async ({ page, server }) => {
+    const known = KNOWN.filter((row, number) => number % 10 === 0);
     await openLink(page, server.url);
     await expectLargeTables(page, "classic");
     await expectLargeTables(page, "squares");
     const found = await page.evaluate(async (known) => {
       const analyze = ({ rules, position }) => window.link.ask({ op: "analyze", rules, position });
       return Promise.all(known.map(async (row) => ({ ...row, value: (await analyze(row)).value })));
-    }, KNOWN);
-    expect(KNOWN.length).toBeGreaterThan(2000);
-    expect(found).toEqual(KNOWN);
+    }, known);
+    expect(known.length).toBeGreaterThan(200);
+    expect(found).toEqual(known);
   });
 
   test("each simd128 operation is the portable one's, and so is each analysis", async ({ page, server }) => {
@@ -73,12 +69,11 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
     expect(replies).toEqual(nativeReplies(requests, { QUARTOBASE_VECTORS: "portable" }));
   });
 
-  test("replies and refusals are those of serve", async ({ page, server }) => {
+  test("replies and refusals are those of the program", async ({ page, server }) => {
     const position = ".9.b/1..8/..d0/3.f4:6";
     const agents = ["random", "greedy", "level:1", "level:5", "chokerjoker", "perfect", "minimax:7", "exec:true"];
     const requests = [
       { op: "info" },
-      { op: "quit" },
       { op: "dance" },
       {},
       { op: "analyze", position, id: { é: [1] }, Rules: "squares" },
@@ -86,23 +81,17 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
       { op: "game", position: ":0 a1:2 b1:4 a2:6 b2", rules: "squares" },
       { op: "game", position: ":0 a1:0" },
       { op: "game", position: "ö".repeat(33_000), id: 1 },
+      { op: "prove", position },
       { op: "review", position: `${position} moves a1:2` },
       ...[1, 2, 7].map((placements) => ({ op: "puzzle", placements, seed: 2 ** 40 })),
       ...agents.map((agent) => ({ op: "move", position, agent, seed: 5 })),
-      ...[10_000, 10_001, 4e6, -1, "1"].map((time_ms) => ({ op: "move", position, time_ms, id: "x", extra: 1 })),
+      ...[10_000, 4e6, -1, "1"].map((time_ms) => ({ op: "move", position, time_ms, id: "x", extra: 1 })),
     ];
     await openLink(page, server.url);
     await expectLargeTables(page, "classic");
     await expectLargeTables(page, "squares");
-    const serve = await startServer();
-    try {
-      for (const request of requests) {
-        const served = await fetch(`${serve.url}/api`, { method: "POST", body: JSON.stringify(request) });
-        expect(await ask(page, request)).toEqual(await served.json());
-      }
-    } finally {
-      await serve.stop();
-    }
+    const replies = await page.evaluate((all) => Promise.all(all.map((one) => window.link.ask(one))), requests);
+    expect(replies).toEqual(nativeReplies(requests));
   });
 
   test("a search holds up no move, and once abandoned holds up no other search", async ({ page, server }) => {
@@ -169,12 +158,19 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
     expect(await news(page)).toContain("Loading the opening tables");
     await expect(page.getByText("Loading the opening tables")).toBeVisible();
 
-    // A search that is under way starts again with the tables, in a new worker.
-    const replaced = page.waitForEvent("worker");
-    await page.evaluate((long) => void window.link.ask(long), LONG_SEARCH);
+    // A search that is under way starts again with the tables, in a new worker. These workers never end theirs.
+    const withhold = () => {
+      const post = self.postMessage;
+      self.withheld = new Promise((resolve) => {
+        self.postMessage = (message) => (message.reply.startsWith('{"move"') ? resolve() : post(message));
+      });
+    };
+    for (const worker of page.workers()) await worker.evaluate(withhold);
+    const moved = ask(page, { ...NEED_TABLES[1], op: "move" });
+    await Promise.any(page.workers().map((worker) => worker.evaluate(() => self.withheld)));
     release();
-    await replaced;
-    await expect.poll(() => news(page)).toBe("");
+    expect((await moved).value).toBe(expected[1].value);
+    await expect.poll(() => news(page)).toBe("Ready to use offline");
   });
 
   for (const [fault, spoil] of Object.entries({ missing: () => null, damaged })) {
@@ -186,7 +182,7 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
       expect(await deepestTable(page, "classic")).toBe(6);
       host.alter = (path, bytes) => bytes;
       await expectLargeTables(page, "classic");
-      expect(await news(page)).toBe("");
+      await expect.poll(() => news(page)).toBe("Ready to use offline");
     });
 
     test(`a module that is ${fault} is named, and the next try works`, async ({ page, host }) => {
@@ -241,5 +237,6 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
     expect(policy).toMatch(/^default-src 'none'; script-src 'self';/);
     expect(policy).not.toContain("unsafe");
     await expect(page.evaluate(() => (document.body.innerHTML = "<p>"))).rejects.toThrow("TrustedHTML");
+    await expect(page.evaluate(() => new Worker("/elsewhere.js"))).rejects.toThrow("TrustedScriptURL");
   });
 });

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "@playwright/test";
 
 import { writeSite } from "../../bindings/wasm/build/folder.js";
+import { expectFitToPublish } from "./package-support.js";
 
 const TOOL = fileURLToPath(new URL("../../tools/build-site", import.meta.url));
 
@@ -28,6 +29,7 @@ test.describe("tools/build-site", { tag: "@site" }, () => {
 
     expect(build("blog/my games").status).toBe(0);
     expect(listing(`${cwd}/blog/my games`)).toEqual(expect.arrayContaining(["index.html", "service-worker.js"]));
+    expectFitToPublish(`${cwd}/blog/my games`, "licences");
   });
 
   test("a new version removes only those files of the last that are as it wrote them", () => {

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 
 import { chromium, expect } from "@playwright/test";
 
+import { readFolder } from "../../bindings/wasm/build/files.js";
 import { writeSite } from "../../bindings/wasm/build/folder.js";
-import { readFolder, siteFiles } from "../../bindings/wasm/build/release.js";
+import { siteFiles } from "../../bindings/wasm/build/site.js";
 import { ask, expectLargeTables, news, openLink, playFirstMove, test } from "./site-support.js";
 import { startStaticHost } from "./static-host.js";
 
@@ -11,17 +12,16 @@ import { startStaticHost } from "./static-host.js";
 function publish(folder, number) {
   const page = readFolder("src/page");
   page.set("main.js", Buffer.from(`window.edition = ${number};\n${page.get("main.js")}`));
-  writeSite(folder, siteFiles(readFileSync(process.env.QUARTOBASE_MODULE), page));
+  writeSite(folder, siteFiles({ module: readFileSync(process.env.QUARTOBASE_MODULE), notices: Buffer.of() }, page));
 }
 
-/** One visit, for as long as it takes to keep everything. */
+const READY = "Ready to use offline";
+
+/** One visit, until the site says that it has kept everything. */
 async function visit(page, url, query) {
   await openLink(page, url, query);
   await expectLargeTables(page, "classic");
-  await page.waitForFunction(
-    (own) => navigator.serviceWorker.controller?.scriptURL === own,
-    `${url}/service-worker.js`,
-  );
+  await expect.poll(() => news(page)).toBe(READY);
 }
 
 const edition = (page) => page.evaluate(() => window.edition);
@@ -64,12 +64,32 @@ test.describe("the site after one visit", { tag: "@site" }, () => {
       for (const name of await caches.keys()) {
         const cache = await caches.open(name);
         if (name.endsWith("tables")) await cache.put((await cache.keys())[0], new Response("damaged"));
-        else await caches.delete(name);
+        else await cache.delete((await cache.keys()).find(({ url }) => url.endsWith(".wasm")));
       }
     });
     await visit(page, host.url);
-    await expect.poll(() => page.evaluate(async () => Boolean(await caches.match("index.html")))).toBe(true);
     await goOffline(page, host);
+    await visit(page, host.url);
+  });
+
+  test("it does not say that it is ready while a file is not stored", async ({ page, host }) => {
+    // The page runs without this file, and the service worker asks for it.
+    const icon = (sent) => (host.alter = (path, bytes) => (path.endsWith("icon-512.png") ? sent(bytes) : bytes));
+    const expectNotReady = async () => {
+      const refused = new Promise((resolve) => icon(() => resolve()));
+      await openLink(page, host.url);
+      await refused;
+      await expectLargeTables(page, "classic");
+      expect(await news(page)).toBe("");
+      icon((bytes) => bytes);
+    };
+    await expectNotReady();
+    await expect.poll(() => page.evaluate(async () => !(await navigator.serviceWorker.getRegistration()))).toBe(true);
+    await visit(page, host.url, "view=play");
+    await expect(page.getByText(READY)).toBeVisible();
+
+    await page.evaluate(async () => Promise.all((await caches.keys()).map((name) => caches.delete(name))));
+    await expectNotReady();
     await visit(page, host.url);
   });
 
@@ -160,5 +180,6 @@ test.describe("the site after one visit", { tag: "@site" }, () => {
     expect(await page.evaluate(() => isSecureContext)).toBe(false);
     await playFirstMove(page);
     await expectLargeTables(page, "classic");
+    expect(await news(page)).toBe("");
   });
 });

@@ -51,7 +51,7 @@ export async function openChecks(page, url) {
   await openLink(page, url);
   const folder = await page.evaluate(() => window.codeFolder.href);
   // Any document of the site's origin will do, but for the page, whose policy forbids WebAssembly.
-  await page.goto(`${folder}engine/module.js`);
+  await page.goto(`${folder}package/assets/worker.js`);
   await page.evaluate(
     async (text) => {
       const { instantiate } = await import(location.href);
@@ -85,6 +85,12 @@ export function knownValues(path, rules) {
   const rows = lines.filter((line) => line && !line.startsWith("#")).map((line) => line.split("\t"));
   return rows.map(([position, value]) => ({ rules, position, value }));
 }
+
+export const KNOWN = [
+  ...knownValues("tests/positions/classic.tsv", "classic"),
+  ...knownValues("tests/positions/edge-cases.tsv", "classic"),
+  ...knownValues("tests/positions/squares.tsv", "squares"),
+];
 
 /** Gives the first piece of a new game, and waits for the engine's answer. */
 export async function playFirstMove(page) {

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { sha256 } from "../../bindings/wasm/build/release.js";
+import { sha256 } from "../../bindings/wasm/build/files.js";
 
 /** tools/test-browser builds it. */
 export const SITE = process.env.QUARTOBASE_SITE;
@@ -17,7 +17,7 @@ const MEDIA_TYPES = { ".css": "text/css", ".html": "text/html", ".js": "text/jav
  * Serves each folder under its path; `url` is that of the first. `sent` lists the replies so far.
  * A test may set `alter(path, bytes)`, which gives the bytes to send, or nothing for a 404, and may take its time.
  */
-export async function startStaticHost(folders = { "/games/quarto": SITE }, { gzip = false } = {}) {
+export async function startStaticHost(folders = { "/games/quarto": SITE }, { gzip = false, cors = false } = {}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, host.origin).pathname.replace(/\/$/, "/index.html");
     const top = Object.keys(folders).findLast((top) => path.startsWith(`${top}/`));
@@ -27,6 +27,7 @@ export async function startStaticHost(folders = { "/games/quarto": SITE }, { gzi
     if (!bytes) return response.writeHead(404).end();
     // As on GitHub Pages, a browser may keep any file for ten minutes.
     const headers = { etag: `"${sha256(bytes)}"`, "cache-control": "max-age=600" };
+    if (cors) headers["access-control-allow-origin"] = "*";
     if (request.headers["if-none-match"] === headers.etag) return response.writeHead(304, headers).end();
     const body = gzip ? gzipSync(bytes) : bytes;
     if (gzip) headers["content-encoding"] = "gzip";

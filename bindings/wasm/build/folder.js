@@ -13,12 +13,12 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 
-import { sha256 } from "./release.js";
+import { sha256 } from "./files.js";
 
 /** Lists what was written, as `sha256sum` would. Only a file that is still as it says is ever replaced or removed. */
 const RECORD = ".quartobase-site";
 
-/** @param {string} folder @param {import("./release.js").Files} files */
+/** @param {string} folder @param {import("./files.js").Files} files */
 export function writeSite(folder, files) {
   const record = join(folder, RECORD);
   const earlier = existsSync(record) ? readFileSync(record, "utf8").split("\n").filter(Boolean) : [];
@@ -34,10 +34,15 @@ export function writeSite(folder, files) {
   }
   // Both versions are on record until the end, so a run that is interrupted can be repeated.
   write(record, [...known, ""].join("\n"));
-  for (const [path, bytes] of files) write(join(folder, path), bytes);
+  writeFiles(folder, files);
   const stale = earlier.map((line) => line.replace(/^\S+ +/, "")).filter((path) => !files.has(path));
   for (const path of stale) if (!path.split("/").includes("..") && isOurs(path)) remove(folder, path);
   write(record, [...lines, ""].join("\n"));
+}
+
+/** @param {string} folder @param {import("./files.js").Files} files */
+export function writeFiles(folder, files) {
+  for (const [path, bytes] of files) write(join(folder, path), bytes);
 }
 
 /** @param {string} path @param {Buffer} bytes */

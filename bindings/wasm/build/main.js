@@ -1,14 +1,17 @@
-// The last step of tools/build-site: node main.js MODULE DIR
+// The last step of tools/wasm-files: node main.js site|package MODULE DIR <NOTICES
 
 import { readFileSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
 
-import { writeSite } from "./folder.js";
-import { siteFiles } from "./release.js";
+import { writeFiles, writeSite } from "./folder.js";
+import { packageFiles } from "./package.js";
+import { siteFiles } from "./site.js";
 
-const [module, folder] = process.argv.slice(2);
+const [kind, module, folder] = process.argv.slice(2);
 try {
-  writeSite(folder, siteFiles(readFileSync(module)));
-  console.log(`The site is in ${folder}. Any static host can serve it, under any path.`);
+  const built = { module: readFileSync(module), notices: await buffer(process.stdin) };
+  if (kind === "site") writeSite(folder, siteFiles(built));
+  else writeFiles(folder, packageFiles(built));
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 1;

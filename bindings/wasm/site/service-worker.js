@@ -5,13 +5,18 @@
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const SITE = worker.registration.scope;
 const PAGE = `${SITE}index.html`;
-/** As in engine/addresses.js. An address has no spaces, so no other copy's names start with this. */
+/** As in offline/addresses.js. An address has no spaces, so no other copy's names start with this. */
 const PREFIX = `quartobase ${SITE} `;
 const [OWN, TABLES] = [PREFIX + RELEASE.version, `${PREFIX}tables`];
 
 worker.addEventListener("install", (event) => event.waitUntil(store().then(() => worker.skipWaiting())));
 
 worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
+
+// A page asks whether its version is ready to use offline. There is no answer unless it is.
+worker.addEventListener("message", (event) => {
+  if (event.data === RELEASE.version) event.waitUntil(restore().then(() => event.source?.postMessage(RELEASE.version)));
+});
 
 worker.addEventListener("fetch", (event) => {
   const address = event.request.url.split(/[?#]/)[0];
@@ -44,21 +49,27 @@ async function store() {
   await cache.put(PAGE, new Response(text, { headers: page.headers }));
 }
 
+/** Stores this version again if the browser has evicted any of it. */
+async function restore() {
+  const addresses = [PAGE, ...RELEASE.files.map(({ path }) => SITE + path)];
+  const found = await Promise.all(addresses.map(kept));
+  if (!found.every(Boolean)) await store();
+}
+
 async function takeOver() {
   await worker.clients.claim();
   for (const page of await worker.clients.matchAll()) page.postMessage(RELEASE.version);
 }
 
-/** Removes the versions that no open page uses and the tables that this one does not, and restores what was evicted. */
+/** Removes the versions that no open page uses and the tables that this one does not. */
 async function tidy() {
   const names = await caches.keys();
   if (worker.registration.installing || worker.registration.waiting) return;
   for (const name of names.filter((name) => name.startsWith(PREFIX) && name !== OWN && name !== TABLES)) {
     await navigator.locks.request(name, { ifAvailable: true }, (lock) => lock && caches.delete(name));
   }
-  const [tables, wanted] = [await caches.open(TABLES), Object.values(RELEASE.tables).flat()];
+  const tables = await caches.open(TABLES);
   for (const table of await tables.keys()) {
-    if (!wanted.some(({ path }) => SITE + path === table.url)) await tables.delete(table);
+    if (!RELEASE.tables.some((path) => SITE + path === table.url)) await tables.delete(table);
   }
-  if (!(await kept(PAGE))) await store();
 }

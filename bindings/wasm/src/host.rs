@@ -1,4 +1,4 @@
-//! Bytes to and from the JavaScript that runs the module. `site/engine/module.js` is the other side.
+//! Bytes to and from the JavaScript that runs the module. `package/assets/worker.js` is the other side.
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {

@@ -1,4 +1,4 @@
-//! The engine as a WebAssembly module, for the static site's worker. `tools/wasm-cargo` compiles it.
+//! The engine as a WebAssembly module, for the worker of the npm package and the static site. `tools/wasm-cargo` compiles it.
 //!
 //! Each export takes the length of its input, which it then reads from the [`host`].
 
@@ -19,7 +19,7 @@ thread_local! {
 }
 
 fn open() -> Engine {
-    BUILDER.with_borrow(Clone::clone).open().expect("the page checks each table that it fetches")
+    BUILDER.with_borrow(Clone::clone).open().expect("the host checks each table that it reads")
 }
 
 /// Reads a table file, and uses it from now on.
@@ -35,5 +35,5 @@ pub extern "C" fn add_table(length: usize) {
 #[unsafe(no_mangle)]
 pub extern "C" fn reply(length: usize) {
     let request = host::read(length);
-    host::write(&ENGINE.with_borrow(|engine| engine.served_reply(&String::from_utf8_lossy(&request), Rules::Classic)));
+    host::write(&ENGINE.with_borrow(|engine| engine.reply(&String::from_utf8_lossy(&request), Rules::Classic)));
 }

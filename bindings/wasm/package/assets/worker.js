@@ -1,6 +1,8 @@
-// Calls a module of bindings/wasm. `src/host.rs` is the other side.
+// Runs the engine. Each message has a request, after the module and any tables that this worker has not had yet.
+// It imports nothing, so that it still works where a bundler only copies it.
 
 /**
+ * `src/host.rs` of the module is the other side of this.
  * @param {ArrayBuffer} bytes
  * @returns {Promise<(name: string, input: string | ArrayBuffer) => string>} Calls an export, and returns its output.
  */
@@ -22,3 +24,18 @@ export async function instantiate(bytes) {
     return output;
   };
 }
+
+/** @type {Awaited<ReturnType<typeof instantiate>>} */
+let call;
+
+self.onmessage = async ({ data: { module, tables, request } }) => {
+  try {
+    if (module) call = await instantiate(module);
+    for (const table of tables) call("add_table", table);
+    self.postMessage({ reply: call("reply", request) });
+  } catch (error) {
+    const isUnsupported = !globalThis.WebAssembly || error instanceof WebAssembly.CompileError;
+    const cause = isUnsupported ? "needs WebAssembly with SIMD" : "stopped unexpectedly";
+    self.postMessage({ failure: `The engine ${cause} (${error}).` });
+  }
+};
