@@ -14,10 +14,11 @@ import { ask } from "./link.js";
  * @property {Quarto[]} quartos
  * @property {Threat[]} threats
  */
-/** @typedef {{game: string, rules: string, steps: Step[]}} Timeline */
+/** @typedef {{game: string, rules: string, players?: (string | null)[], steps: Step[]}} Timeline */
 /** @typedef {{move: string, square: string | null, give: string | null, value: string}} ValuedMove */
 /** @typedef {{value: string, moves: ValuedMove[], line: string[]}} Analysis */
 /** @typedef {{move: string, value: string, best: string, best_value: string, blunder: boolean}} ReviewedMove */
+/** @typedef {{move: string, replies: number, losing: number}} Trap A drawing move, its safe-looking replies, and those that lose. */
 
 /** The engine read the request and found fault with it, so asking again is no use. */
 export class Refused extends Error {}
@@ -25,11 +26,11 @@ export class Refused extends Error {}
 /** The codes of faults that are not the request's. */
 const ENGINE_FAULTS = ["bad_table", "busy", "forbidden", "internal", "too_slow"];
 
-/** @param {object} request @param {AbortSignal} [signal] */
+/** @param {{op: string} & Record<string, unknown>} request @param {AbortSignal} [signal] */
 async function post(request, signal) {
   const reply = await ask(request, signal);
   if (!reply.error) return reply;
-  if (reply.code === "too_long") throw new Refused("the text is far too long for one game");
+  if (reply.code === "too_long" && request.op === "game") throw new Refused("the text is far too long for one game");
   throw ENGINE_FAULTS.includes(reply.code) ? new Error(`No answer: ${reply.error}.`) : new Refused(reply.error);
 }
 
@@ -56,7 +57,21 @@ export function analysis(position, rules) {
   return { key: `analyze ${rules} ${position}`, ask: (signal) => post({ op: "analyze", position, rules }, signal) };
 }
 
-/** @param {string} game @param {string} rules @param {AbortSignal} signal @returns {Promise<ReviewedMove[]>} */
+/** Hardest to hold first. @param {string} position @param {string} rules @returns {Question<Trap[]>} */
+export function traps(position, rules) {
+  const ask = async (/** @type {AbortSignal=} */ signal) =>
+    (await post({ op: "traps", position, rules }, signal)).moves;
+  return { key: `traps ${rules} ${position}`, ask, isQuiet: true };
+}
+
+/** The winner's move, by position. @param {string} position @param {string} rules @returns {Question<Record<string, string>>} */
+export function strategy(position, rules) {
+  const ask = async (/** @type {AbortSignal=} */ signal) =>
+    (await post({ op: "prove", position, rules }, signal)).strategy;
+  return { key: `prove ${rules} ${position}`, ask };
+}
+
+/** @param {string} game @param {string} rules @param {AbortSignal} [signal] @returns {Promise<ReviewedMove[]>} */
 export async function review(game, rules, signal) {
   return (await post({ op: "review", position: game, rules }, signal)).moves;
 }

@@ -2,15 +2,18 @@
 
 import { Actions } from "./actions.js";
 import * as api from "./api.js";
+import { noteEdit } from "./edits.js";
 import { EMPTY_BOARD, halves, sharedSteps, writeGame } from "./notation.js";
+import { Book } from "./record/book.js";
+import { YOU, keepGame } from "./record/games.js";
 import { Requests } from "./requests.js";
 import { BLANK, USUAL_OPPONENT, writeAddress } from "./state.js";
 import { Store } from "./store.js";
-import { gameInWords } from "./words.js";
+/** @import {Move} from "./record/games.js" */
 /** @import {Question} from "./requests.js" */
 /** @import {State} from "./state.js" */
 
-/** @typedef {Partial<State> & {takenBack?: string}} Update `takenBack` is the game whose last moves it undoes. */
+/** @typedef {Partial<State> & {move?: Move}} Update */
 /** @typedef {Update | null | false} Change */
 /** @typedef {Pick<State, "rules" | "opponent" | "you">} Settings What a new game will have. */
 /**
@@ -22,6 +25,8 @@ import { gameInWords } from "./words.js";
  * @property {boolean} [isForAnyView] Otherwise it lapses if its screen has gone by its turn.
  */
 
+/** @typedef {{text: string, isFault: boolean, undo?: () => unknown}} Notice */
+
 /** Long enough to see one's own move before the reply. */
 const REPLY_PAUSE_MS = 450;
 
@@ -31,10 +36,12 @@ export class App {
   steps = [];
   /** In a side line, the steps of the game that it left; otherwise `steps`. @type {api.Step[]} */
   mainSteps = [];
-  notice = "";
+  /** @type {Notice | null} */
+  notice = null;
   /** The number of the browser's current entry, which grows with each new one. A link's entry has none of its own. */
   entry = Date.now();
   store = new Store();
+  book = new Book();
 
   /** @param {() => void} redraw */
   constructor(redraw) {
@@ -76,26 +83,26 @@ export class App {
     this.store.keep("settings", { ...BLANK, ...this.settings, ...change });
   }
 
-  /** An unfinished game, or the editor's position, that had to make way for another on this screen. */
+  /** An unfinished game or puzzle that had to make way for a link. */
   get displaced() {
     const state = this.store.state(`${this.state.view} displaced`);
     return state?.view === this.state.view && state.game !== BLANK.game ? state : null;
   }
 
   set displaced(state) {
-    this.store.keep(`${this.state.view} displaced`, state ?? BLANK);
+    this.store.keep(`${this.state.view} displaced`, ...(state ? [state] : []));
   }
 
   /** Does something once all that was asked for before it is done. @param {() => unknown} task @param {Manner} manner */
   act(task, { ifRefused = "That is not possible", isForAnyView, choice, isAutomatic } = {}) {
     const { view } = this.state;
-    if (!isAutomatic) this.notice = "";
+    if (!isAutomatic) this.notice = null;
     const guarded = async () => {
       try {
         if (isForAnyView || view === this.state.view) await task();
       } catch (error) {
         if (!(error instanceof api.Refused)) throw error;
-        this.notice = `${ifRefused}: ${error.message}.`;
+        this.tell(`${ifRefused}: ${error.message}.`);
       }
     };
     return this.actions.add({ task: guarded, choice, isAutomatic });
@@ -106,8 +113,8 @@ export class App {
     return this.act(async () => {
       const change = await plan();
       if (!change) return;
-      const { takenBack, ...changed } = change;
-      await this.show({ ...this.state, ...changed }, manner.history, takenBack);
+      const { move, ...changed } = change;
+      await this.show({ ...this.state, ...changed }, manner.history, move);
     }, manner);
   }
 
@@ -126,14 +133,14 @@ export class App {
    * The change that plays on from a step. Any later moves are dropped, except that analysis keeps its game.
    * @param {string[]} moves @returns {Update}
    */
-  playing(moves, from = this.at) {
+  playing(moves, from = this.at, mover = YOU) {
     const { view, game, original, opponent } = this.state;
     const steps = moves.flatMap(halves);
     const played = { game: writeGame(this.steps.slice(0, from + 1), steps), at: null };
-    if (view === "play") return { ...played, takenBack: from < this.steps.length - 1 ? game : "" };
+    if (view === "play") return { ...played, move: { game, from, isTakeBack: from < this.steps.length - 1, mover } };
     if (view !== "analyse") return played;
     if (steps.every((half, index) => this.steps[from + 1 + index]?.move === half)) return { at: from + steps.length };
-    // A game with known players does not grow here, as they never made these moves.
+    // A game that has had its players does not grow here, as they never made these moves.
     const leavesGame = from < this.steps.length - 1 || opponent !== "";
     return { ...played, original: original || (leavesGame ? game : "") };
   }
@@ -146,7 +153,8 @@ export class App {
       const pause = new Promise((resolve) => setTimeout(resolve, REPLY_PAUSE_MS));
       const [move] = await Promise.all([choose(signal), pause]);
       signal.throwIfAborted();
-      await this.go(() => key() === asked && this.playing([move]), { history: "replace", isAutomatic: true });
+      const plan = () => key() === asked && this.playing([move], this.at, this.state.opponent);
+      await this.go(plan, { history: "replace", isAutomatic: true });
     });
   }
 
@@ -174,8 +182,8 @@ export class App {
     return spelt;
   }
 
-  /** For actions: puts a state on show, in the address and in the store. @param {State} wanted @param {Manner["history"]} how */
-  async show(wanted, how = "push", takenBack = "") {
+  /** For actions: puts a state on show, in the address and in the store. @param {State} wanted @param {Manner["history"]} how @param {Move} [move] */
+  async show(wanted, how = "push", move) {
     const line = await this.timeline(wanted.game, wanted.rules);
     const main = wanted.view === "analyse" && wanted.original ? await this.timeline(wanted.original, line.rules) : line;
     const isSideLine = sharedSteps(line.steps, main.steps) < line.steps.length;
@@ -191,29 +199,25 @@ export class App {
       opponent: wanted.opponent || (wanted.view === "play" ? USUAL_OPPONENT : ""),
       original: isSideLine ? main.game : "",
     };
-    this.#record(how, takenBack);
+    this.#record(how, move);
   }
 
-  /** @param {string} notice */
-  tell(notice) {
-    this.notice = notice;
-    this.redraw();
+  /** Says what has gone wrong. @param {string} text */
+  tell(text) {
+    this.notice = { text, isFault: true };
   }
 
-  /** @param {Manner["history"]} how @param {string} takenBack */
-  #record(how, takenBack) {
-    const { state, mainSteps } = this;
-    this.store.keep(state.view, state);
-    // Without a copy of its own, this tab would follow another's choices.
-    this.store.keepInTab("settings", { ...BLANK, ...this.settings });
-    if (state.view === "play" || state.view === "analyse") {
-      const game = {
-        state: { ...state, game: state.original || state.game, original: "", at: null },
-        summary: gameInWords(state, mainSteps),
-        isOver: mainSteps[mainSteps.length - 1].status !== "ongoing",
-      };
-      this.store.keepGame(game, takenBack);
-    }
+  /** Says what has been done. @param {string} text @param {() => unknown} [undo] */
+  inform(text, undo) {
+    this.notice = { text, isFault: false, undo };
+  }
+
+  /** @param {Manner["history"]} how @param {Move} [move] */
+  #record(how, move) {
+    const { state, store } = this;
+    if (state.view === "setup") noteEdit(store, state);
+    store.keep(state.view, state);
+    if (state.view === "play" || state.view === "analyse") keepGame(this.book, state, this.mainSteps, move);
     const address = writeAddress(state);
     if (how === "push" && address !== location.search) history.pushState(++this.entry, "", address);
     else if (how !== "keep") history.replaceState(this.entry, "", address);

@@ -13,8 +13,9 @@ export class Attempt {
   signal = this.#controller.signal;
   #timers;
 
-  /** @param {() => void} redraw */
-  constructor(redraw) {
+  /** @param {() => void} redraw @param {boolean} isQuiet Nobody waits for it, so it is never spoken of. */
+  constructor(redraw, isQuiet = false) {
+    this.isQuiet = isQuiet;
     const mark = (/** @type {"isSlow" | "isStalled"} */ name) => () => {
       this[name] = true;
       redraw();

@@ -59,8 +59,9 @@ function update(element, tag) {
     const value = tag.props[name];
     if (name === "key") continue;
     if (name.startsWith("on")) Reflect.set(element, name, value || null);
-    // As attributes, these two would only be defaults, which a click overrides.
-    else if (name === "checked" || name === "selected") Reflect.set(element, name, Boolean(value));
+    // As attributes, these two would only be defaults, which the user overrides.
+    else if (name === "checked") Reflect.set(element, name, Boolean(value));
+    else if (name === "value") Reflect.set(element, name, value);
     else if (value === null || value === undefined || (value === false && !name.startsWith("aria-"))) {
       element.removeAttribute(name);
     } else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));

@@ -1,45 +1,69 @@
 // Starts the page, and draws it whenever anything has changed.
 
 import { App } from "./app.js";
+import { reviewFinishedGames } from "./blunders.js";
 import { draw, h } from "./dom.js";
 import { news } from "./link.js";
 import { openAddress } from "./navigation.js";
 import { focusTurn, followTurn } from "./parts/grid.js";
 import { header } from "./parts/header.js";
 import { revealCurrentMove } from "./parts/move-list.js";
+import { closeNewGame, newGameDialog } from "./parts/new-game.js";
 import { notice } from "./parts/notice.js";
-import { revealWayOn } from "./scrolling.js";
+import { followPosition, isPastTable } from "./scrolling.js";
 import { ignoreSlips } from "./slips.js";
 import { VIEWS } from "./state.js";
 import { analyseView } from "./views/analyse.js";
+import { defendView } from "./views/defend.js";
 import { playView } from "./views/play.js";
 import { puzzleView } from "./views/puzzle.js";
+import { recordView } from "./views/record.js";
+import { retryView } from "./views/retry.js";
 import { rulesView } from "./views/rules.js";
 import { setupView } from "./views/setup.js";
 
-const SCREENS = { play: playView, analyse: analyseView, puzzle: puzzleView, setup: setupView, rules: rulesView };
+/** @type {Record<string, (app: App) => import("./dom.js").Tag>} */
+const SCREENS = {
+  play: playView,
+  analyse: analyseView,
+  puzzle: puzzleView,
+  retry: retryView,
+  defend: defendView,
+  record: recordView,
+  setup: setupView,
+  rules: rulesView,
+};
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 const app = new App(redraw);
-let viewOnShow = "";
+let [viewOnShow, wasPastTable] = ["", false];
 
 function redraw() {
-  const view = /** @type {keyof VIEWS} */ (app.state.view);
+  const { view } = app.state;
   const focused = document.activeElement;
-  const screen = app.steps.length > 0 ? h("div.screen", { key: view }, SCREENS[view](app)) : loading();
-  app.requests.sweep();
+  let screen = describeScreen();
+  // It may speak of waiting for something that it turned out not to need.
+  if (app.requests.sweep()) screen = describeScreen();
   document.title = `${VIEWS[view]} · Quartobase`;
-  draw(root, [header(app), h("main", { class: `${view}-view`, "aria-busy": app.actions.isBusy }, notice(app), screen)]);
+  const main = h("main", { class: `${view}-view`, "aria-busy": app.actions.isBusy }, notice(app), screen);
+  draw(root, [header(app), main, newGameDialog(app) || ""]);
   if (view !== viewOnShow) scrollTo(0, 0);
   viewOnShow = view;
+  /** @type {HTMLDialogElement | null} */ (root.querySelector("dialog:not([open])"))?.showModal();
   if (focused && !focused.isConnected) recoverFocus();
   followTurn();
   revealCurrentMove();
-  revealWayOn();
+  followPosition(app.step?.position ?? "");
 }
 
-function loading() {
-  return app.attempts.some(({ isSlow }) => isSlow) && h("p.note.loading", {}, news.text || "Waiting for the engine…");
+function describeScreen() {
+  app.requests.beginDrawing();
+  if (app.steps.length === 0) {
+    return app.attempts.some(({ isSlow }) => isSlow) && h("p.note.loading", {}, news.text || "Waiting for the engine…");
+  }
+  const screen = h("div.screen", { key: app.state.view }, SCREENS[app.state.view](app));
+  reviewFinishedGames(app);
+  return screen;
 }
 
 /** The control that had the focus has gone, so it passes to the likeliest next one. */
@@ -51,17 +75,30 @@ function recoverFocus() {
   /** @type {HTMLElement} */ (candidates.find(Boolean)).focus({ preventScroll: true });
 }
 
-ignoreSlips();
-news.addEventListener("change", redraw);
-addEventListener("popstate", () => openAddress(app));
-addEventListener("storage", redraw);
-addEventListener("resize", revealCurrentMove);
+function start() {
+  root.replaceChildren();
+  ignoreSlips();
+  news.addEventListener("change", redraw);
+  addEventListener("resize", revealCurrentMove);
+  addEventListener("popstate", () => {
+    closeNewGame();
+    void openAddress(app);
+  });
+  addEventListener("storage", ({ key }) => {
+    app.book.reload(key ?? "");
+    redraw();
+  });
+  addEventListener("scroll", () => {
+    if (wasPastTable !== (wasPastTable = isPastTable())) redraw();
+  });
+  addEventListener("keydown", (event) => {
+    const label = { ArrowLeft: "Undo", ArrowRight: "Redo" }[event.key];
+    const isTaken = event.target instanceof Element && event.target.closest("input, textarea, dialog, .grid");
+    if (!label || isTaken || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    /** @type {HTMLElement | null} */ (root.querySelector(`button[aria-label="${label}"]`))?.click();
+  });
+  void openAddress(app);
+}
 
-addEventListener("keydown", (event) => {
-  const label = { ArrowLeft: "Undo", ArrowRight: "Redo" }[event.key];
-  const isTaken = event.target instanceof Element && event.target.closest("input, select, textarea, .grid");
-  if (!label || isTaken || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  /** @type {HTMLElement | null} */ (root.querySelector(`button[aria-label="${label}"]`))?.click();
-});
-
-await openAddress(app);
+// Otherwise boot.js says why not.
+if (!document.documentElement.hasAttribute("data-unfit")) start();

@@ -2,6 +2,7 @@
 
 import { Refused } from "./api.js";
 import { hasMoves } from "./notation.js";
+import { findGame } from "./record/games.js";
 import { BLANK, continues, isUntouched, readAddress } from "./state.js";
 /** @import {App, Manner} from "./app.js" */
 /** @import {State} from "./state.js" */
@@ -21,14 +22,14 @@ export function openAddress(app) {
     const how = () => (complaints.length > 0 ? "keep" : "replace");
     try {
       if (isOwn) await app.show(await revisited(app, state, isTraversal && isBack), how());
-      else if (namesOnlyView) await resume(app, state.view, how(), state.view === "play" ? { at: null } : {});
-      else await bringIn(app, state.view === "puzzle" ? await unsolved(app, state) : state, how());
+      else if (namesOnlyView) await resume(app, state.view, how());
+      else await bringIn(app, ["puzzle", "retry"].includes(state.view) ? await unsolved(app, state) : state, how());
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       complaints.push(error.message);
       await resume(app, state.view, "keep");
     }
-    if (complaints.length > 0) app.notice = `This link has a mistake: ${complaints.join("; ")}.`;
+    if (complaints.length > 0) app.tell(`This link has a mistake: ${complaints.join("; ")}.`);
   };
   return app.act(open, { isForAnyView: true });
 }
@@ -36,7 +37,7 @@ export function openAddress(app) {
 /** A screen as it was left. One with nothing on it yet follows the settings. @param {App} app @param {string} view */
 export function destination(app, view) {
   const kept = app.store.state(view);
-  return kept?.view === view && kept.game !== BLANK.game && view !== "rules" ? kept : fresh(app, view);
+  return kept?.view === view && kept.game !== BLANK.game ? kept : fresh(app, view);
 }
 
 /** @param {App} app @param {string} view @returns {State} */
@@ -50,38 +51,36 @@ export function visit(app, view) {
   return app.act(() => resume(app, view, "push"), { isForAnyView: true });
 }
 
-/** Goes on with what a screen has if that is unfinished and under the chosen rules, or else starts anew. @param {App} app @param {string} view */
-export function begin(app, view) {
-  return app.act(async () => {
-    const kept = destination(app, view);
-    const steps =
-      kept.rules === app.settings.rules && (await unlessRefused(app.timeline(kept.game, kept.rules)))?.steps;
-    if (steps && steps[steps.length - 1].status === "ongoing") await app.show({ ...kept, at: null });
-    else await displace(app, fresh(app, view));
-  });
-}
-
-/** Hands something of the screen on show to another. @param {App} app @param {string} view @param {() => Partial<State> | false} plan */
+/** Hands something of the screen on show to another. @param {App} app @param {string} view @param {() => Partial<State>} plan */
 export function handOver(app, view, plan) {
-  return app.act(() => {
-    const handed = plan();
-    return handed && displace(app, { ...fresh(app, view), you: BLANK.you, rules: app.state.rules, ...handed });
-  });
+  return app.act(() => app.show({ ...BLANK, rules: app.state.rules, ...plan(), view }));
 }
 
-/** For actions: shows a state from elsewhere, whose rules and players new games then have too. @param {App} app @param {State} state @param {Manner["history"]} [how] */
+/**
+ * For actions: shows a state from elsewhere, and offers back the work that it replaces. New games then have its rules and
+ * players too.
+ * @param {App} app @param {State} state @param {Manner["history"]} [how]
+ */
 export async function bringIn(app, state, how) {
-  await displace(app, state, how);
+  const before = app.store.state(state.view);
+  const isOthers = state.view === "analyse" && (await app.timeline(state.game, state.rules)).steps.length > 1;
+  const isWorthKeeping = before && (await isUnfinishedWork(app, before));
+  // A game from elsewhere has had its players, even if it does not name them.
+  await app.show({ ...state, opponent: state.opponent || (isOthers ? "friend" : "") }, how);
+  if (isWorthKeeping && !continues(app.state, before)) app.displaced = before;
   const { view, rules, opponent, you } = app.state;
   app.prefer(view === "play" ? { rules, opponent, you } : { rules });
 }
 
-/** Clears the screen on show. @param {App} app */
-export function startAnew(app) {
-  return app.act(async () => {
-    await app.show(fresh(app, app.state.view));
-    app.displaced = null;
-  });
+/** @param {App} app @param {State} state */
+async function isUnfinishedWork(app, state) {
+  if (!hasMoves(state.game)) {
+    // The player may have been thinking about a puzzle, but one with tries in it comes first.
+    return state.view === "puzzle" && state.game !== BLANK.game && !app.store.state("puzzle displaced");
+  }
+  if (state.view === "play") return findGame(app.book, state)?.isOver === false;
+  const steps = state.view === "puzzle" && (await unlessRefused(app.timeline(state.game, state.rules)))?.steps;
+  return !state.answer && steps && steps[steps.length - 1].status === "ongoing";
 }
 
 /** Goes back to what had to make way. @param {App} app */
@@ -92,20 +91,9 @@ export function restore(app) {
   });
 }
 
-/** Shows a state, and offers back the work that it replaces. @param {App} app @param {State} state @param {Manner["history"]} [how] */
-async function displace(app, state, how) {
-  const before = app.store.state(state.view);
-  await app.show(state, how);
-  if (!before || isUntouched(before) || continues(app.state, before)) return;
-  if (state.view === "setup") app.displaced = before;
-  if (state.view !== "play" || !hasMoves(before.game)) return;
-  const kept = app.store.games(state.view).find(({ state }) => continues(state, before));
-  if (kept && !kept.isOver) app.displaced = kept.state;
-}
-
-/** What the store has may be junk. @param {App} app @param {string} view @param {Manner["history"]} how @param {Partial<State>} change */
-async function resume(app, view, how, change = {}) {
-  const isShown = await unlessRefused(app.show({ ...destination(app, view), ...change }, how).then(() => true));
+/** What the store has may be junk. @param {App} app @param {string} view @param {Manner["history"]} how */
+async function resume(app, view, how) {
+  const isShown = await unlessRefused(app.show(destination(app, view), how).then(() => true));
   if (!isShown) await app.show(fresh(app, view), how);
 }
 
@@ -115,7 +103,7 @@ async function resume(app, view, how, change = {}) {
  * @param {App} app @param {State} state @param {boolean} isBack
  */
 async function revisited(app, state, isBack) {
-  const others = isUntouched(state) ? [] : app.store.games(state.view).map((game) => game.state);
+  const others = isUntouched(state) ? [] : app.book.games(state.view).map((game) => game.state);
   const kept = [app.store.state(state.view), ...others].find((later) => later && continues(later, state));
   const isEarlier = kept && kept.game !== state.game && kept.original === state.original;
   if (!isEarlier || !["play", "analyse"].includes(state.view) || (state.game === BLANK.game && !isBack)) return state;

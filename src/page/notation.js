@@ -36,6 +36,12 @@ export function readMove(move) {
   return { square: square || null, gift: gift ?? null };
 }
 
+/** Where a legal move leads. @param {string} position @param {string} move */
+export function positionAfter(position, move) {
+  const [{ cells, hand }, { square, gift }] = [readPosition(position), readMove(move)];
+  return writePosition({ cells: cells.map((cell, index) => (SQUARES[index] === square ? hand : cell)), hand: gift });
+}
+
 /** `b3:5` as `b3` and `:5`. @param {string} move */
 export function halves(move) {
   return move.split(/(?=:)/);

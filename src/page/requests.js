@@ -4,7 +4,7 @@ import { Attempt } from "./attempt.js";
 
 const REMEMBERED_ANSWERS = 500;
 
-/** @template T @typedef {{key: string, ask: (signal?: AbortSignal) => Promise<T>}} Question */
+/** @template T @typedef {{key: string, ask: (signal?: AbortSignal) => Promise<T>, isQuiet?: boolean}} Question */
 
 export class Requests {
   /** @type {Map<string, unknown>} */
@@ -21,12 +21,12 @@ export class Requests {
   }
 
   get attempts() {
-    return [...this.#open.values()];
+    return [...this.#open.values()].filter(({ isQuiet }) => !isQuiet);
   }
 
   /** The answer if it is known; otherwise the page is drawn again once it is. @template T @param {Question<T>} question */
   answer(question) {
-    if (!this.#answers.has(question.key)) this.run(question.key, (signal) => this.fetch(question, signal));
+    if (!this.#answers.has(question.key)) this.run(question.key, (signal) => this.fetch(question, signal), question);
     return /** @type {T | undefined} */ (this.#answers.get(question.key));
   }
 
@@ -44,11 +44,11 @@ export class Requests {
     if (this.#answers.size > REMEMBERED_ANSWERS) this.#answers.delete([...this.#answers.keys()][0]);
   }
 
-  /** Starts a task, unless it has been started. @param {string} key @param {(signal: AbortSignal) => unknown} task */
-  run(key, task) {
+  /** Starts a task, unless it has been started. @param {string} key @param {(signal: AbortSignal) => unknown} task @param {{isQuiet?: boolean}} manner */
+  run(key, task, { isQuiet } = {}) {
     this.#needed.add(key);
     if (this.#open.has(key)) return;
-    const attempt = new Attempt(this.#redraw);
+    const attempt = new Attempt(this.#redraw, isQuiet);
     this.#open.set(key, attempt);
     void attempt.run(task).then(() => {
       if (attempt.signal.aborted) return;
@@ -57,10 +57,15 @@ export class Requests {
     });
   }
 
-  /** Abandons what nobody has asked for since the last call. */
-  sweep() {
-    for (const key of this.#open.keys()) if (!this.#needed.has(key)) this.#abandon(key);
+  beginDrawing() {
     this.#needed.clear();
+  }
+
+  /** Abandons what this drawing has not asked for, and says whether there was any. */
+  sweep() {
+    const unneeded = [...this.#open.keys()].filter((key) => !this.#needed.has(key));
+    for (const key of unneeded) this.#abandon(key);
+    return unneeded.length > 0;
   }
 
   /** Forgets what has failed or stalled, so that the next drawing asks for it again. */

@@ -1,17 +1,24 @@
-// On a phone the cards slide under the table, and take the buttons with them. These bring back what is needed next.
+// On a phone the cards are below the table, and the page scrolls between the two.
 
-/** The button that was last offered at the end of a game or a try. @type {Element | null} */
-let offered = null;
+/** The position that the table last showed. */
+let shown = "";
 
-/** Once a game or a try at a puzzle has ended, shows the way on. */
-export function revealWayOn() {
-  const button = document.querySelector("main:not(.analyse-view) .stage:has(.banner:is(.over, .wrong)) .primary");
-  if (button !== offered) button?.closest(".actions")?.scrollIntoView({ block: "nearest" });
-  offered = button;
+/** Whether the cards have most of the screen. */
+export function isPastTable() {
+  const table = document.querySelector(".table")?.getBoundingClientRect();
+  return table !== undefined && table.top < -table.height / 4;
 }
 
-/** The focus comes too: while the paste box has it, the table gives way to a phone's keyboard. */
-export function backToTable() {
-  scrollTo(0, 0);
-  /** @type {HTMLElement | null} */ (document.querySelector(".actions button"))?.focus({ preventScroll: true });
+export function showCards() {
+  document.querySelector(".details")?.scrollIntoView();
+}
+
+export function showTable() {
+  if ((document.querySelector(".table")?.getBoundingClientRect().top ?? 0) < 0) scrollTo(0, 0);
+}
+
+/** A control in a card may have changed the board, out of sight. @param {string} position */
+export function followPosition(position) {
+  if (position !== shown) showTable();
+  shown = position;
 }

@@ -10,17 +10,33 @@ import { hasMoves } from "./notation.js";
  * @property {number | null} at The placements and gifts that are on show; null for all of them.
  * @property {string} opponent An agent or `friend`; empty where the players are unknown.
  * @property {number} you Which player faces the engine. Player 1 acts first.
+ * @property {string} first The name of player 1, where a pasted game has one.
+ * @property {string} second
  * @property {boolean} hints
  * @property {string} original While another line is being tried, the game that it left.
  * @property {boolean} answer Whether the puzzle has been given up.
  */
 
-export const VIEWS = { play: "Play", analyse: "Analyse", puzzle: "Puzzles", setup: "Set up", rules: "Rules" };
+/** @type {Record<string, string>} */
+export const VIEWS = {
+  play: "Play",
+  analyse: "Analyse",
+  puzzle: "Puzzles",
+  retry: "Your mistakes",
+  defend: "Try a defence",
+  record: "Record",
+  setup: "Set up",
+  rules: "Rules",
+};
 
+/** @type {Record<string, string>} */
 export const RULES = { classic: "Classic", squares: "Squares" };
 
 export const USUAL_OPPONENT = "level:2";
 
+export const LONGEST_NAME = 64;
+
+/** @type {Record<string, string>} */
 export const OPPONENTS = {
   "level:1": "Level 1: beginner",
   "level:2": "Level 2: casual",
@@ -39,6 +55,8 @@ export const BLANK = {
   at: null,
   opponent: "",
   you: 1,
+  first: "",
+  second: "",
   hints: false,
   original: "",
   answer: false,
@@ -65,11 +83,19 @@ export function readAddress(search) {
     at: at === null ? null : Number(at),
     opponent: oneOf("opponent", Object.keys(OPPONENTS)) ?? "",
     you: Number(oneOf("you", ["1", "2"]) ?? BLANK.you),
+    first: (query.get("first") ?? "").slice(0, LONGEST_NAME),
+    second: (query.get("second") ?? "").slice(0, LONGEST_NAME),
     hints: oneOf("hints", ["0", "1"]) === "1",
     original: query.get("original") ?? "",
     answer: oneOf("answer", ["0", "1"]) === "1",
   };
   return { state, complaints };
+}
+
+/** A stored address, unless it is junk. @param {string} address */
+export function trustedState(address) {
+  const { state, complaints } = readAddress(address);
+  return state.rules && complaints.length === 0 ? state : null;
 }
 
 /** @param {State} state */
@@ -83,14 +109,20 @@ export function writeAddress(state) {
   return `?${String(query).replaceAll("%3A", ":").replaceAll("%2F", "/")}`;
 }
 
+/** @param {{opponent: string}} state */
+export function isAgainstEngine({ opponent }) {
+  return opponent !== "" && opponent !== "friend";
+}
+
 /** Whether nothing has happened but, perhaps, the engine's first gift. @param {State} state */
 export function isUntouched({ game, opponent, you }) {
-  return game === BLANK.game || (opponent !== "friend" && you === 2 && /^:\w$/.test(game));
+  return game === BLANK.game || (isAgainstEngine({ opponent }) && you === 2 && /^:\w$/.test(game));
 }
 
 /** Whether a game is an earlier one, by the same players, with or without more moves. @param {State} later @param {State} earlier */
 export function continues(later, earlier) {
-  const sides = (/** @type {State} */ { opponent, you }) => (opponent && opponent !== "friend" ? you : opponent);
+  const sides = (/** @type {State} */ state) =>
+    isAgainstEngine(state) ? state.you : JSON.stringify([state.first, state.second]);
   const isSameContest = later.rules === earlier.rules && sides(later) === sides(earlier);
   const [long, short] = [later.game, earlier.game];
   const isLonger =

@@ -12,7 +12,10 @@ const SCREENS = [
     "main:has(.chart) .hint",
   ],
   [{ view: "setup", game: "8.../.3../..../...c:5" }, "textarea"],
+  [{ view: "defend", game: "..31/ad../..8./4.2f:5" }, ".line"],
+  [{ view: "record" }, ".earlier"],
   [{ view: "rules" }, ".lessons"],
+  [{ view: "rules" }, "dialog", "Play a game"],
 ];
 
 for (const [colorScheme, width] of [
@@ -23,8 +26,9 @@ for (const [colorScheme, width] of [
     test.use({ colorScheme, viewport: { width, height: 800 } });
 
     test("no screen has a finding from axe, or is wider than the window", async ({ ui, page }) => {
-      for (const [state, landmark] of SCREENS) {
+      for (const [state, landmark, button] of SCREENS) {
         await ui.open(state);
+        if (button) await ui.button(button).click();
         await page.locator(landmark).first().waitFor();
         // The page has no frames, which is all that the slower mode is for.
         const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();

@@ -1,4 +1,4 @@
-import { QUICK_WIN, SEESAW, analyze, expect, pieceName, test, valueName } from "./support.js";
+import { QUICK_WIN, SEESAW, analyze, askAll, expect, pieceName, test, valueName } from "./support.js";
 
 /** Every square or piece on offer shows the value of its best move, and nothing else shows one. */
 async function expectHints(ui, position, rules) {
@@ -6,8 +6,8 @@ async function expectHints(ui, position, rules) {
   for (const { square, give, value } of analyze(position, rules).moves.toReversed()) best.set(square ?? give, value);
   for (const [choice, value] of best) {
     const button = choice.length === 2 ? ui.square(choice) : ui.piece(choice);
-    await expect(button).toHaveAccessibleName(new RegExp(`, ${valueName(value)}$`));
-    await expect(button).toHaveText(valueName(value).replace(/ placements?/, ""));
+    await expect(button).toHaveAccessibleName(new RegExp(`, ${valueName(value)}(, and .*)?$`));
+    await expect(button).toHaveText(new RegExp(`^${valueName(value).replace(/ placements?/, "")}( \\d+%)?$`));
   }
   await expect(ui.page.locator(".hint")).toHaveCount(best.size);
 }
@@ -25,8 +25,10 @@ for (const rules of ["classic", "squares"]) {
 test("hints appear in play only when asked for", async ({ ui, page }) => {
   await ui.open({ game: SEESAW });
   await expect(page.locator(".hint")).toHaveCount(0);
-  await page.getByRole("switch", { name: "Show hints" }).click();
+  await ui.button("Hints").click();
   await expectHints(ui, SEESAW);
+  await ui.button("Hints").click();
+  await expect(page.locator(".hint")).toHaveCount(0);
 });
 
 test("stepping along the best line ends as the value promised", async ({ ui }) => {
@@ -58,7 +60,35 @@ test("the review names the deciding blunder, and trying the better move keeps th
   await page.reload();
   await ui.button("Back to the game").click();
   await ui.expectGame(SEESAW);
-  await expect(ui.button(/^Move 3,/)).toHaveAttribute("aria-current", "step");
+  await expect(ui.status).toContainText("The game turned on move 4.");
+
+  // The review stays with a blunder that comes straight after another.
+  await ui.open({ view: "analyse", game: ":5 b3:c a1:0 d2:b c4:6 a3:9 c1:e b2:1" });
+  await ui.button("Try the better move").click();
+  await ui.button("Back to the game").click();
+  await expect(ui.card("Table")).not.toContainText("Side line");
+  await expect(ui.button("Blunder on move 8")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("each draw shows the share of its safe-looking replies that lose", async ({ ui }) => {
+  const game = ":5 b3:c a1:0 d2:b c4:6 a3:9";
+  const draws = analyze(game).moves.filter(({ value }) => value === "D");
+  const shares = askAll(draws.map(({ move }) => ({ position: `${game} ${move}` }))).map(({ moves }, index) => {
+    const safe = moves.filter(({ value }) => value !== "L2");
+    return { ...draws[index], replies: safe.length, losing: safe.filter(({ value }) => value !== "D").length };
+  });
+  shares.sort((a, b) => b.losing / b.replies - a.losing / a.replies);
+  const percent = ({ losing, replies }) => `${Math.round((100 * losing) / replies)}%`;
+  await ui.open({ view: "analyse", game });
+  for (const name of new Set(shares.map(({ square }) => square))) {
+    await expect(ui.square(name)).toHaveText(`draws ${percent(shares.find(({ square }) => square === name))}`);
+  }
+  const [hardest] = shares;
+  await expect(ui.status).toContainText(`hardest to hold after ${hardest.square}: ${percent(hardest)} of`);
+  await ui
+    .button(new RegExp(`^Draw: place on ${hardest.square}.* ${hardest.losing} of ${hardest.replies} lose`))
+    .click();
+  await ui.expectGame(`${game} ${hardest.move}`);
 });
 
 test("every blunder is explained, and going to one marks that move", async ({ ui }) => {
@@ -91,22 +121,32 @@ test("the fastest win has its ring, even where every choice wins", async ({ ui, 
   await expect(page.locator(".hint.best")).toHaveCount(1);
 });
 
-test("Analyse takes a pasted game, or one of the site's own links", async ({ ui, page }) => {
-  await ui.open({ game: ":0 a1:2 b1:4 a2:6 b2", rules: "squares", opponent: "perfect", you: 2 });
-  const link = page.url();
-  await ui.tab("Analyse");
-  await ui.radio("Classic").click();
-  await ui.paste(SEESAW);
-  await ui.expectGame(SEESAW);
-  for (const text of [link, ` <${link}>\n`]) {
-    await ui.button("Clear").click();
-    await ui.settled();
-    await ui.paste(text);
-    await expect(ui.status).toContainText("Quarto! Engine wins a1 b1 a2 b2");
-    expect(await ui.parameter("view")).toBe("analyse");
-  }
-  await ui.paste(`${ui.url}/?view=rules`);
-  await expect(ui.alert).toContainText("the link has no game in it");
-  await ui.paste(`# From ${link}\n${QUICK_WIN}`);
-  await ui.expectGame(QUICK_WIN);
+test.describe(() => {
+  test.use({ expectedLog: /status of 400/ });
+
+  test("Analyse takes a pasted game, or one of the site's own links in any words", async ({ ui, page }) => {
+    await ui.open({ game: ":0 a1:2 b1:4 a2:6 b2", rules: "squares", opponent: "perfect", you: 2 });
+    const link = page.url();
+    await ui.tab("Analyse");
+    await ui.radio("Classic").click();
+    await ui.paste(SEESAW);
+    await ui.expectGame(SEESAW);
+    const spaced = link.replaceAll("+", " ");
+    for (const text of [link, ` <${link}>\n`, `Hi!\nGame #3? See ${link}. Ada`, `(${spaced}) was fun`]) {
+      await ui.button("Clear").click();
+      await ui.settled();
+      await ui.paste(text);
+      await expect(ui.status).toContainText("Quarto! Engine wins a1 b1 a2 b2");
+      expect(await ui.parameter("view")).toBe("analyse");
+    }
+    await expect(page.getByRole("textbox")).toHaveValue("");
+    await ui.paste(`Try ${ui.url}/?view=setup&game=01../..../..../.....`);
+    await ui.expectGame("01../..../..../....");
+    await ui.paste(`${link} or ${ui.url}/?game=:5`);
+    await expect(ui.alert).toContainText("the text has 2 links");
+    await ui.paste(`${ui.url}/?view=rules`);
+    await expect(ui.alert).toContainText("the link has no game in it");
+    await ui.paste(`# From ${link}\n${QUICK_WIN}`);
+    await ui.expectGame(QUICK_WIN);
+  });
 });

@@ -12,7 +12,7 @@ test("the editor places, moves and removes pieces, and hands the position on", a
   await ui.expectGame("8.../..3./..../...c:5");
   await ui.play("a1:8");
   await ui.expectGame("..../..3./..../...c:5");
-  await ui.button("Play from here").click();
+  await ui.newGame([], "Play from here");
   await expect(ui.status).toContainText("Your turn to place");
   await ui.expectGame("..../..3./..../...c:5");
 });
@@ -49,4 +49,27 @@ test("two finished lines need a square in common", async ({ ui }) => {
   await expect(ui.status).toContainText("No game ends like this");
   await ui.paste("0123/4.../8.../c...");
   await expect(ui.status).toContainText("Quarto! a1 b1 c1 d1");
+});
+
+test("Undo brings back each board that the editor has had, even after a reload", async ({ ui, page }) => {
+  const [own, first, second] = ["8.../.3../..../...c", "01../..../..../....", "2.../..../..../...."];
+  await ui.open({ view: "setup", game: "8.../..../..../...c" });
+  await ui.play(":3 b2");
+  for (const game of [first, second]) {
+    await ui.open({ view: "analyse", game });
+    await ui.button("Edit position").click();
+    await expect(ui.card("Editor")).toBeVisible();
+  }
+  await ui.button("Clear").click();
+  await ui.expectGame(null);
+  await page.reload();
+  for (const [way, game] of [
+    ["Undo", second],
+    ["Undo", first],
+    ["Undo", own],
+    ["Redo", first],
+  ]) {
+    await ui.button(way).click();
+    await ui.expectGame(game);
+  }
 });

@@ -5,48 +5,30 @@ import { PUZZLE, QUICK_WIN, SEESAW, expect, test } from "./support.js";
 const UNDER_WAY = ":0 a1:1 b2:2 c4:3";
 const EDITED = "8.../.3../..../...c:5";
 
-test("side, rules and opponent leave a result alone, and apply to the next game", async ({ ui, page }) => {
-  await ui.open({ game: ":0 a1:2 b1:4 a2:6 b2", rules: "squares", you: 2 });
-  const address = page.url();
-  await ui.radio("First").click();
-  await ui.radio("Classic").click();
-  await page.getByLabel("Opponent").selectOption("perfect");
-  await page.reload();
-  await expect(ui.card("Game")).toContainText(
-    "Side and rules apply to a new game. This one keeps its opponent (Level 2), you going second and the Squares rules.",
-  );
-  await expect(ui.status).toContainText("Quarto! Engine wins");
-  expect(page.url()).toBe(address);
-  await ui.button("New game").click();
-  await expect(ui.status).toContainText("Your turn to give");
-  await expect(page).toHaveURL(/\?view=play&rules=classic&opponent=perfect$/);
-});
-
-test("mid-game only the level changes at once, and a choice on Rules reaches Play a game", async ({ ui, page }) => {
+test("New game asks first, and its choices reach the next game alone", async ({ ui, page }) => {
   await ui.open({ game: UNDER_WAY });
-  await ui.radio("Second").click();
-  await page.getByLabel("Opponent").selectOption("level:1");
-  await expect(page).toHaveURL(/rules=classic&game=:0\+a1:1\+b2:2\+c4:3&opponent=level:1$/);
-  await expect(ui.status).toContainText("Your turn to place");
-  await ui.tab("Rules");
-  await ui.button("Play a game").click();
-  await ui.expectGame(UNDER_WAY);
-
-  await ui.tab("Rules");
-  await ui.radio("Squares").click();
-  await ui.button("Play a game").click();
+  const address = page.url();
+  for (const leave of [() => ui.button("Cancel").click(), () => page.keyboard.press("Escape")]) {
+    await ui.button("New game").click();
+    await expect(page.getByRole("dialog")).toContainText("Your unfinished game stays under Earlier games");
+    await ui.radio("Perfect").click();
+    await leave();
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+    expect(page.url()).toBe(address);
+  }
+  await ui.newGame(["1", "Second", "Squares"]);
   await expect(page).toHaveURL(/view=play&rules=squares&(game=:\w&)?opponent=level:1&you=2$/);
-  await ui.button("Resume your game").click();
-  await ui.expectGame(UNDER_WAY);
-  await expect(ui.card("Table")).toContainText("Squares rules apply to a new game");
+  await ui.earlier(UNDER_WAY).click();
+  await expect(page).toHaveURL(address);
+  await ui.tab("Rules");
+  await ui.newGame([], "Play a game");
+  await expect(page).toHaveURL(/view=play&rules=squares&(game=:\w&)?opponent=level:1&you=2$/);
 });
 
-test("the switch does not score an analysed game again, unless asked to", async ({ ui }) => {
+test("an analysed game can be judged under the other rules", async ({ ui }) => {
   await ui.open({ view: "analyse", game: "0.../..../.9f3/.7c5:2 moves b1:4 a2:6 b2" });
-  await ui.radio("Squares").click();
-  await ui.settled();
   await expect(ui.status).toContainText("Player 1 to give");
-  await ui.button("Use the Squares rules here").click();
+  await ui.radio("Squares").click();
   await expect(ui.status).toContainText("a1 b1 a2 b2 are all light and solid");
 });
 
@@ -64,7 +46,7 @@ test(
     await ui.button("Undo").click();
     await ui.play("a1");
     await ui.tab("Play");
-    await page.getByLabel("Opponent").selectOption("friend");
+    await ui.newGame(["A friend here"]);
     await ui.play(":0 a1");
     await ui.tab("Puzzles");
     await page.reload();
@@ -104,11 +86,12 @@ test("a trip through Set up changes no result, and a position alone names no win
 });
 
 test("nobody is blamed for moves that they did not make", async ({ ui }) => {
-  await ui.open({ view: "analyse", game: SEESAW, opponent: "perfect" });
+  await ui.open({ view: "analyse" });
+  await ui.paste(SEESAW);
   await ui.play("a1:0");
   await expect(ui.button(/^Move 5, side line,/)).toBeVisible();
   await ui.button("Back to the game").click();
-  await ui.button("Play from here").click();
+  await ui.newGame([], "Play from here");
   await expect(ui.button("New game")).toBeVisible();
   await expect(ui.status).toContainText("Your turn to place");
   await expect(ui.button(/^Move \d/)).toHaveCount(0);
@@ -149,7 +132,7 @@ test.describe(() => {
 test("two tabs of the browser each keep their game, and a later visit finds both", async ({ ui, page }) => {
   await ui.open({ game: ":0 a1", opponent: "friend" });
   const other = await ui.another();
-  await other.button("New game").click();
+  await other.newGame();
   await other.play(":5 b2");
   await ui.tab("Rules");
   await other.play(":6");
@@ -159,7 +142,7 @@ test("two tabs of the browser each keep their game, and a later visit finds both
   await ui.expectGame(":0 a1:1");
   const later = await ui.another();
   await later.expectGame(":0 a1:1");
-  await later.button(/:5 b2:6$/).click();
+  await later.earlier(":5 b2:6").click();
   await later.expectGame(":5 b2:6");
 });
 
@@ -173,7 +156,7 @@ test("Back steps through a game without cutting it short, and undoes New game", 
   await ui.expectGame(":0 a1");
   await page.goForward();
   await expect(ui.status).toContainText("Player 2 to place");
-  await ui.button("New game").click();
+  await ui.newGame();
   await ui.expectGame(null);
   await page.goBack();
   await ui.expectGame(":0 a1");
@@ -182,69 +165,46 @@ test("Back steps through a game without cutting it short, and undoes New game", 
   await expect(ui.button(/^Move \d/)).toHaveCount(0);
 });
 
-test("take-backs and games never begun do not crowd the earlier games", async ({ ui, page }) => {
+test("take-backs and games never begun are not listed, and a take-back outlasts its tab", async ({ ui, page }) => {
   await ui.open({ game: QUICK_WIN, opponent: "friend" });
   await ui.button("Undo").click();
   await ui.settled();
-  for (const square of ["a2", "b2", "c2"]) {
+  for (const square of ["a2", "c2"]) {
     await ui.play(square);
     await ui.button("Undo").click();
     await ui.settled();
   }
-  await page.getByLabel("Opponent").selectOption("level:1");
-  await ui.radio("Second").click();
-  await ui.button("New game").click();
-  await expect(ui.status).toContainText("Your turn to place");
-  await ui.radio("First").click();
-  await ui.expectGame(null);
-  await expect(ui.card("Earlier games").locator("small")).toHaveText([QUICK_WIN.replace("d1", "c2"), QUICK_WIN]);
+  const later = await ui.another();
+  await page.close();
+  await expect(later.square("c2")).toHaveAccessibleName("c2, empty");
+  await later.newGame(["The engine", "Second"]);
+  await expect(later.status).toContainText("Your turn to place");
+  await later.newGame(["First"]);
+  const games = await later.earlier().evaluateAll((entries) => entries.map(({ title }) => title));
+  expect(games).toEqual([QUICK_WIN.replace("d1", "c2"), QUICK_WIN]);
 });
 
-test("a trip to another screen leaves the choices for the next game alone", async ({ ui, page }) => {
-  await ui.open({ game: QUICK_WIN });
-  await ui.radio("Squares").click();
-  await ui.radio("Second").click();
-  await ui.button("Review the game").click();
-  await ui.button("Undo").click();
-  await ui.button("Play from here").click();
-  await ui.button("New game").click();
-  await expect(page).toHaveURL(/view=play&rules=squares&.*you=2$/);
-});
-
-test("what had to make way is still on offer after a reload and a second link", async ({ ui, page }) => {
+test("a game or a puzzle that made way is still on offer after a second link", async ({ ui }) => {
   await ui.open({ game: UNDER_WAY });
   for (const opponent of ["friend", "perfect"]) await ui.open({ opponent });
   await ui.button("Resume your game").click();
   await ui.expectGame(UNDER_WAY);
 
-  await ui.open({ view: "setup", game: EDITED });
-  await ui.open({ view: "analyse", game: SEESAW });
-  await ui.button("Edit position").click();
-  await expect(ui.card("Editor")).toBeVisible();
-  await page.reload();
-  await ui.button("Restore your position").click();
-  await ui.expectGame(EDITED);
-  await expect(ui.button("Restore your position")).toHaveCount(0);
+  await ui.open({ view: "puzzle", game: PUZZLE });
+  await ui.play("a2");
+  for (const game of ["6.c./.5.0/89../12d.:e", "..31/ad../..8./4..f:2"]) await ui.open({ view: "puzzle", game });
+  await ui.button("Resume your puzzle").click();
+  await ui.expectGame(`${PUZZLE} moves a2`);
 });
 
 test("a jump back into a finished game finds it finished", async ({ ui, page }) => {
   await ui.open({ game: ":0 a1:2 b1:4 c1", opponent: "friend" });
   await ui.play(":6 d1");
-  await ui.button("New game").click();
+  await ui.newGame();
   await ui.play(":5");
   await page.evaluate(() => history.go(-4));
   await ui.expectGame(QUICK_WIN);
   expect(await ui.parameter("at")).toBe("6");
-});
-
-test("one tab's choices do not reach another that is open", async ({ ui }) => {
-  await ui.open();
-  const other = await ui.another();
-  await other.radio("Squares").click();
-  await other.settled();
-  await ui.tab("Rules");
-  await expect(ui.radio("Classic")).toBeChecked();
-  await expect((await ui.another()).radio("Squares")).toBeChecked();
 });
 
 const HOSTILE_STORAGE = {
@@ -279,7 +239,7 @@ for (const [name, spoil] of Object.entries(HOSTILE_STORAGE)) {
   });
 }
 
-test("two copies of the site on one origin keep their games apart", async ({ ui, page }) => {
+test("a copy of the site under a new path starts with a board of its own, and has the games", async ({ ui, page }) => {
   await page.route("**/copy/**", async (route) => {
     const url = route.request().url().replace("/copy/", "/");
     await route.fulfill({ response: await route.fetch({ url }) });
@@ -287,6 +247,6 @@ test("two copies of the site on one origin keep their games apart", async ({ ui,
   await ui.open({ game: UNDER_WAY });
   await ui.open({}, `${ui.url}/copy`);
   await expect(ui.status).toContainText("Your turn to give");
-  await ui.open();
+  await ui.earlier(UNDER_WAY).click();
   await ui.expectGame(UNDER_WAY);
 });

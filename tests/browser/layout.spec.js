@@ -22,16 +22,20 @@ function faults() {
   };
   const check = (selector, when) => {
     for (const element of document.querySelectorAll(selector)) {
-      if (!isClear(element)) found.add(`${element.ariaLabel ?? element.textContent} is hidden ${when}`);
+      if (element.offsetWidth > 0 && !isClear(element))
+        found.add(`${element.ariaLabel ?? element.textContent} is hidden ${when}`);
     }
   };
-  const table = "[role=status], .board, .tray";
+  const desk = ".desk :is(button, label)";
   scrollTo(0, 0);
-  check(`${table}, nav a, .actions button, .stepper button`, "at first");
-  for (const control of document.querySelectorAll(".cards :is(button, input, select), .chart, .moves")) {
+  check(`.heading, [role=status], .board, .tray, nav a, ${desk}`, "at first");
+  for (const control of document.querySelectorAll(".details :is(button:not(.moves *), label), .chart, .moves")) {
     control.scrollIntoView({ block: "nearest" });
-    check(table, "by scrolling");
+    check(desk, "by scrolling");
     if (!isClear(control)) found.add(`${control.outerHTML} cannot be reached`);
+  }
+  for (const hint of document.querySelectorAll(".hint")) {
+    if (parseFloat(getComputedStyle(hint).fontSize) < 12) found.add("a hint is too small to read");
   }
   for (const element of document.querySelectorAll("html, header, .card, .button, .banner, .hint")) {
     if (element.scrollWidth > element.clientWidth + 1) found.add(`${element.textContent} overflows`);
@@ -47,12 +51,13 @@ function faults() {
   return [...found];
 }
 
-test("at every size the prompt, the board and the tray stay in view, with any control", async ({ ui, page }) => {
+test("at every size the table and the desk are in view, and the desk stays with any control", async ({ ui, page }) => {
   for (const [state, landmark, move] of [
     [{}, ".slot"],
     [{ game: SEESAW, at: 2, hints: 1 }, ".move"],
     [{ view: "analyse", game: SEESAW, at: 6 }, "main:has(.chart):has(.line) .slot .hint", "a1"],
     [{ view: "puzzle", game: PUZZLE }, ".line", "a1"],
+    [{ view: "defend", game: "..31/ad../..8./4.2f:5" }, ".line"],
     [{ view: "setup" }, "textarea"],
   ]) {
     await ui.open(state);
@@ -80,7 +85,7 @@ test("captions fit at 320 px, and Play a game opens with the board in view", asy
         .map((element) => element.textContent),
     );
   expect(overflowing).toEqual([]);
-  await ui.button("Play a game").click();
+  await ui.newGame([], "Play a game");
   await expect(ui.board).toBeVisible();
   expect(await page.evaluate(() => scrollY)).toBe(0);
   expect(await page.evaluate(faults)).toEqual([]);
@@ -112,27 +117,38 @@ test.describe("on a phone", () => {
     return expect.poll(() => part.evaluate(isUncovered)).toBe(true);
   };
 
-  test("the end of a try or a game brings back the way on, which leads to the blunder", async ({ ui, page }) => {
-    const scrollDown = () => page.evaluate(() => scrollTo(0, 300));
-    await ui.open({ view: "puzzle", game: PUZZLE });
-    await scrollDown();
-    await ui.play("a1", "tap");
-    await expectUncovered(ui.button("Take it back"));
-
+  test("what comes next is in view, from the end of a game to its blunder and back", async ({ ui, page }) => {
     await ui.open({ game: `${SEESAW} a1:0`, opponent: "friend" });
-    await scrollDown();
     await ui.play(analyze(`${SEESAW} a1:0`).line[0], "tap");
-    await expectUncovered(ui.button("Review the game"));
     await ui.button("Review the game").tap();
     await ui.button("See where it turned").click();
-    await expect(ui.button(/^Move 5,/)).toHaveAttribute("aria-current", "step");
-    await expectUncovered(page.getByText("The game turned on move 5. Player 1 threw away a win."));
+    await expectUncovered(ui.status.getByText("The game turned on move 5. Player 1 threw away a win."));
+    await ui.button("More").click();
+    await expectUncovered(page.locator(".chart"));
+    await ui.button("Blunder on move 1").click();
+    await expectUncovered(ui.board);
+    await ui.button("Try the better move").click();
+    await ui.button("More").click();
+    await expectUncovered(ui.button("Back to the game"));
+    await ui.button("Board").click();
     await expectUncovered(ui.board);
   });
 
-  test("an empty Analyse leads with its paste box, and the table stays in view after it", async ({ ui, page }) => {
+  test("hints leave the tray's pieces as large as they were", async ({ ui, page }) => {
+    await ui.open({ game: `${SEESAW} a1` });
+    const heights = () =>
+      page.locator(".slot .piece").evaluateAll((pieces) => pieces.map((piece) => piece.clientHeight));
+    const before = await heights();
+    await ui.button("Hints").tap();
+    await page.locator(".slot .hint").first().waitFor();
+    expect(await heights()).toEqual(before);
+    expect(Math.min(...before)).toBeGreaterThanOrEqual(40);
+  });
+
+  test("an empty Analyse leads to its paste box, and back to the table", async ({ ui, page }) => {
     await ui.open({ view: "analyse" });
-    await expect(page.locator(".cards h2").first()).toHaveText("Paste");
+    await ui.button("Paste a game").tap();
+    await expectUncovered(page.getByRole("textbox"));
     await ui.paste(" ");
     await expect(ui.alert).toContainText("the box is empty");
     await ui.button("Dismiss").click();
@@ -140,7 +156,6 @@ test.describe("on a phone", () => {
     await ui.play(":0");
     await expect(page.getByRole("textbox")).toHaveValue(":5 b3");
     await ui.paste(SEESAW);
-    await ui.button("Try the better move").scrollIntoViewIfNeeded();
     await expectUncovered(ui.board);
   });
 });

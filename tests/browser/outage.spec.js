@@ -96,3 +96,17 @@ test("a stalled move, or a stalled reply, shows and then offers to try again", a
   await expect(ui.alert).toBeEmpty();
   expect(await ui.parameter("game")).toMatch(/^:7 \w\d:\w$/);
 });
+
+test("the page stops saying that it is waiting once a slow reply has come", async ({ ui, page }) => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/api", async (route) => {
+    if (route.request().postDataJSON().op === "move") await released;
+    await route.continue();
+  });
+  await ui.open({ game: ":0" });
+  await expect(ui.card("Table")).toContainText("Waiting for the engine");
+  release();
+  await expect(ui.status).toContainText("Your turn to place");
+  expect(await ui.card("Table").textContent()).not.toContain("Waiting");
+});

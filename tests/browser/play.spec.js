@@ -1,11 +1,12 @@
-import { QUICK_WIN, SEESAW, analyze, expect, pieceName, test } from "./support.js";
+import { QUICK_WIN, SEESAW, analyze, askAll, expect, pieceName, test } from "./support.js";
 
-test("two friends play to a win, which is marked with its traits", async ({ ui, page }) => {
+test("two friends play to a win, which is marked with its traits", async ({ ui }) => {
   await ui.open();
   await expect(ui.status).toContainText("Your turn to give");
   await expect(ui.status).toContainText("To win, complete a line of four pieces that share a trait.");
-  await expect(page.getByRole("banner")).toContainText("Rules for new games");
-  await page.getByLabel("Opponent").selectOption("friend");
+  await expect(ui.card("Table")).toContainText("You v Level 2: casual");
+  await ui.newGame(["A friend here"]);
+  await expect(ui.card("Table")).toContainText("Player 1 v Player 2");
   await ui.play(":0");
   await expect(ui.status).toContainText("Player 2 to place");
   await expect(ui.piece("2")).toBeDisabled();
@@ -17,7 +18,7 @@ test("two friends play to a win, which is marked with its traits", async ({ ui, 
   await expect(ui.status).toHaveText("Quarto! Player 1 wins a1 b1 c1 d1 are all light and solid.");
   await expect(ui.board.getByRole("button", { name: "in the winning line" })).toHaveCount(4);
   await ui.expectGame(QUICK_WIN);
-  await ui.button("New game").click();
+  await ui.newGame();
   await expect(ui.status).toContainText("Player 1 to give");
 });
 
@@ -27,22 +28,34 @@ test("two friends play to a draw", async ({ ui }) => {
   await expect(ui.status).toContainText("A draw");
 });
 
-test("the engine goes first and plays a whole game, with no hints on show", { tag: "@both" }, async ({ ui, page }) => {
-  await ui.open();
-  await page.getByLabel("Opponent").selectOption("level:3");
-  await page.getByRole("radio", { name: "Second" }).click();
-  const open = page.locator(".grid button[aria-disabled=false]").first();
-  await expect(ui.status).toContainText("Your turn to place");
-  while ((await ui.status.textContent()).includes("Your turn")) {
-    await expect(page.locator(".hint")).toHaveCount(0);
-    await open.click();
-    await ui.settled();
-    await expect(ui.status).toContainText(/Your turn|Quarto!|A draw/);
-  }
-  const { status, quartos } = analyze(await ui.parameter("game"));
-  expect(status).not.toBe("ongoing");
-  await expect(ui.status).toContainText(quartos[0]?.squares.join(" ") ?? "A draw");
-});
+test(
+  "the engine goes first and plays a whole game, with no hints on show, and it counts",
+  { tag: "@both" },
+  async ({ ui, page }) => {
+    await ui.open();
+    await ui.newGame(["3", "Second"]);
+    const open = page.locator(".grid button[aria-disabled=false]").first();
+    await expect(ui.status).toContainText("Your turn to place");
+    while ((await ui.status.textContent()).includes("Your turn")) {
+      await expect(page.locator(".hint")).toHaveCount(0);
+      await open.click();
+      await ui.settled();
+      await expect(ui.status).toContainText(/Your turn|Quarto!|A draw/);
+    }
+    const game = await ui.parameter("game");
+    const { status, quartos } = analyze(game);
+    expect(status).not.toBe("ongoing");
+    await expect(ui.status).toContainText(quartos[0]?.squares.join(" ") ?? "A draw");
+
+    const results = ["You win", "A draw", "Engine wins"];
+    const title = await ui.status.textContent();
+    await ui.tab("Record");
+    const counts = results.map((result) => Number(title.includes(result))).join("");
+    await expect(ui.card("Results").locator("tbody tr")).toHaveText([`Level 3: keen${counts}`]);
+    const own = askAll([{ op: "review", position: game }])[0].moves.filter(({ blunder }, turn) => blunder && turn % 2);
+    await expect(ui.card("Blunders a game")).toContainText(`${own.length}.0 a game in your last 1 game.`);
+  },
+);
 
 test("the perfect engine takes its win, and the review finds the cause", { tag: "@both" }, async ({ ui }) => {
   await ui.open({ game: SEESAW, opponent: "perfect" });
@@ -72,9 +85,9 @@ test("undo and redo pass over the engine's turn, and a new move replaces what wa
   await expect.poll(() => ui.parameter("game")).toMatch(/^:0 \w\d:\w$/);
 });
 
-test("the rules switch decides whether a block wins", { tag: "@both" }, async ({ ui }) => {
+test("the rules decide whether a block wins", { tag: "@both" }, async ({ ui }) => {
   await ui.open({ opponent: "friend" });
-  await ui.radio("Squares").click();
+  await ui.newGame(["Squares"]);
   await expect(ui.status).toContainText("To win, complete a line or 2×2 block");
   await ui.play(":0 a1:2 b1:4 a2:6 b2");
   await expect(ui.status).toContainText("a1 b1 a2 b2 are all light and solid");
@@ -89,7 +102,7 @@ test("an earlier move says that the game is paused there, and leads back", async
   await expect(ui.status).toContainText("Moving now replaces the later moves");
   await ui.button("Back to the game").click();
   await expect(ui.square("c4")).toHaveAccessibleName(/last move$/);
-  await expect(ui.card("Table")).not.toContainText("Earlier position");
+  await expect(ui.card("Table")).not.toContainText("Earlier");
 });
 
 test("a whole game can be played with the keyboard alone", async ({ ui, page }) => {
@@ -97,7 +110,7 @@ test("a whole game can be played with the keyboard alone", async ({ ui, page }) 
     for (const key of keys) await page.keyboard.press(key);
   };
   await ui.open({ opponent: "friend" });
-  // Five tabs, the rules switch, the board, and then the tray.
+  // Six tabs, the board, and then the tray.
   await press(...Array(8).fill("Tab"));
   for (const [piece, square] of [
     ["0", "a1"],

@@ -1,6 +1,7 @@
-import { SEESAW, expect, startServer, test } from "./support.js";
+import { SEESAW, askAll, expect, startServer, test } from "./support.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
+const NAME = `Ada ${MARKUP}`;
 
 test.use({ expectedLog: /status of (400|413)/ });
 
@@ -37,15 +38,25 @@ test("the paste box takes grids, objects and spreadsheets, and names a notation 
   await expect(ui.alert).not.toContainText("--from");
 });
 
-test("a pasted or copied game keeps its rules, whatever the switch says", async ({ ui, page, context }) => {
+test("a pasted or copied game keeps its rules and its players", async ({ ui, page, context }) => {
   const won = ":0 a1:2 b1:4 a2:6 b2";
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.clock.install();
   await ui.open({ view: "analyse", rules: "classic" });
-  await ui.paste(`${won} Quarto!  # game 2, squares rules; Ada started; Bob followed; Ada won`);
+  await ui.paste(`${won} Quarto!  # game 2, squares rules; ${NAME} started; Bob followed; ${NAME} won`);
   await ui.expectGame(won);
   expect(await ui.parameter("rules")).toBe("squares");
+  await expect(ui.status).toContainText(`Quarto! ${NAME} wins`);
+  await expect(ui.card("Table")).toContainText(`${NAME} v Bob`);
+  await expect(page.locator("main img")).toHaveCount(0);
   await ui.button("Copy game").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`${won}  # squares rules`);
+  await expect(ui.button("Copied")).toBeVisible();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(askAll([{ op: "game", position: copied }])).toMatchObject([
+    { game: won, rules: "squares", players: [NAME, "Bob"] },
+  ]);
+  await page.clock.fastForward(2000);
+  await expect(ui.button("Copy game")).toBeVisible();
   await ui.paste("board = [[6, -1, 12, -1], [-1, 5, -1, 0], [8, 9, -1, -1], [1, 2, 13, -1]]");
   await ui.expectGame("6.c./.5.0/89../12d.");
   expect(await ui.parameter("rules")).toBe("squares");
@@ -59,8 +70,8 @@ test(
     await ui.open({ game: SEESAW, opponent: "friend", hints: 1 });
     await ui.button(/^Move 2,/).click();
     await expect(page.locator(".hint").first()).toBeVisible();
-    // The static site's tables arrive when they will, and are no part of the state.
-    const shown = async () => (await ui.card("Table").ariaSnapshot()).replace(" Loading the opening tables…", "");
+    // The static site's news comes when it will, and is no part of the state.
+    const shown = async () => (await ui.card("Table").ariaSnapshot()).replace(/(?<=Classic rules).*/, "");
     const table = await shown();
     const expectSame = async () => {
       await expect.poll(shown).toBe(table);
@@ -93,11 +104,11 @@ test("a bad link says what is wrong, and leaves a board to play on", { tag: "@bo
   await expect(ui.status).toContainText("Your turn to place");
 });
 
-test("a link without rules takes the server's", async ({ ui, page }) => {
+test("a link without rules takes the server's", async ({ ui }) => {
   const server = await startServer("--rules", "squares");
   try {
     await ui.open({}, server.url);
-    await expect(page.getByRole("radio", { name: "Squares" })).toBeChecked();
+    await expect(ui.card("Table")).toContainText("Squares rules");
   } finally {
     await server.stop();
   }

@@ -28,12 +28,12 @@ test("a held or doubled Enter chooses nothing more", async ({ ui, page }) => {
 
 test("a double click does not land on the button that has replaced the first", async ({ ui, page }) => {
   await ui.open({ view: "puzzle", game: PUZZLE });
-  await ui.button("Show hints").click();
-  await ui.button("Play the answer").hover();
+  await ui.button("Give up").click();
+  await ui.button("Analyse").hover();
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
   await ui.settled();
-  expect(await ui.parameter("game")).toBe(PUZZLE);
+  expect(await ui.parameter("view")).toBe("puzzle");
 
   // A button that stays takes both.
   await ui.open({ game: QUICK_WIN, opponent: "friend" });
@@ -54,9 +54,10 @@ test("the focus is never lost with the button that had it", async ({ ui, page })
     }
   };
   await ui.open({ view: "rules", you: "nobody" });
-  await pressAll("Dismiss", "Try a puzzle", "Give up", "Next puzzle", "Show hints", "Play the answer", "Analyse");
+  await pressAll("Dismiss", "Try a puzzle", "Give up", "Next puzzle", "Hints", "Give up", "Analyse");
   await ui.paste(SEESAW);
-  await pressAll("Try the better move", "Back to the game", /^Best line, move 1:/, "Edit position", "Play from here");
+  await pressAll("Try the better move", "Back to the game", /^Best line, move 1:/, "Edit position");
+  await pressAll("Play from here", "Cancel", "Play from here", "Start");
 });
 
 test("giving up by keyboard leaves the focus on the answer", async ({ ui }) => {

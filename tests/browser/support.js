@@ -81,6 +81,19 @@ class Ui {
     await expect(link).toHaveAttribute("aria-current", "page");
   }
 
+  /** Makes these choices in the dialog that a button opens, and starts the game. */
+  async newGame(choices = [], opener = "New game") {
+    await this.button(opener).click();
+    for (const name of choices) await this.page.getByRole("dialog").getByRole("radio", { name, exact: true }).click();
+    await this.button("Start").click();
+    await this.settled();
+  }
+
+  /** The entries of Earlier games, or the one of a game. */
+  earlier(game) {
+    return this.card("Earlier games").locator(game ? `.game[title="${game}"]` : ".game");
+  }
+
   async paste(text) {
     await this.page.getByLabel("A position or a game").fill(text);
     await this.button("Load").click();

@@ -18,28 +18,38 @@ function squaresOf(line) {
 
 /**
  * Each claim is a text and the board that it speaks of. Every piece that the text names, tried on the empty squares of
- * its lines, must complete one of them. Returns how many texts claimed anything.
+ * its lines, must complete one of them, by a trait that the text gives it. Returns how many texts claimed anything.
  */
 function expectTrue(claims, rules) {
   const trials = claims.flatMap(({ text, position }) => {
     const board = position.split(":")[0];
-    const [, subject, rest] = /(every piece left|the [a-z ]+? piece) completes ([^.]*)/i.exec(text) ?? [];
+    const [, subject, square, rest] =
+      /(every piece left|the [a-z ]+? piece)(?: on (\w\d))? completes ([^.]*)/i.exec(text) ?? [];
     if (!subject) return [];
     const pieces = DIGITS.filter((piece) =>
       /every/i.test(subject) ? !board.includes(piece) : subject.includes(pieceName(piece)),
     );
     const lines = rest.match(LINE).map(squaresOf);
-    const squares = / on (\w\d)$/.exec(rest)?.slice(1) ?? lines.flat();
+    const traits = rest.match(/(?<=\(all )[^)]*/g);
+    const squares = square ? [square] : lines.flat();
     const empty = squares.filter((square) => board.replaceAll("/", "")[SQUARES.indexOf(square)] === ".");
-    return pieces.map((piece) => ({ text, lines, games: empty.map((square) => `${board}:${piece} moves ${square}`) }));
+    return pieces.map((piece) => ({
+      text,
+      lines,
+      traits,
+      games: empty.map((square) => `${board}:${piece} moves ${square}`),
+    }));
   });
   const replies = askAll(trials.flatMap(({ games }) => games.map((position) => ({ op: "game", position, rules }))));
-  for (const { text, lines, games } of trials) {
-    const made = replies
-      .splice(0, games.length)
-      .flatMap(({ steps }) => steps[1].quartos.map(({ squares }) => String(squares)));
+  for (const { text, lines, traits, games } of trials) {
+    const made = replies.splice(0, games.length).flatMap(({ steps }) => steps[1].quartos);
     expect(
-      lines.some((line) => made.includes(String(line))),
+      lines.some((line, index) =>
+        made.some(
+          (quarto) =>
+            String(quarto.squares) === String(line) && quarto.traits.some((trait) => traits[index].includes(trait)),
+        ),
+      ),
       `${text} ${games}`,
     ).toBe(true);
   }
@@ -75,7 +85,11 @@ for (const rules of ["classic", "squares"]) {
       ]);
       const [analyses, games] = JSON.parse(input);
       const said = games.map(([index, steps]) => ({
-        mistake: firstMistake(steps, () => analyses[index]),
+        mistake: firstMistake(
+          steps,
+          () => analyses[index],
+          (value, best) => value === best,
+        ),
         texts: steps.map((step) => completion(step) || noSafeGift(step)),
       }));
       return JSON.stringify(said);
@@ -88,10 +102,7 @@ for (const rules of ["classic", "squares"]) {
     const expected = tries.map(({ puzzle, square, give, value }, at) => {
       const best = puzzle.moves.find((move) => move.square === square).value;
       const gift = gifts[placed.indexOf(timelines[at].steps[1].position)].moves.find((move) => move.give === give);
-      const mistake =
-        best === puzzle.value
-          ? value !== best && { from: 0, to: 2, value: gift.value }
-          : { from: 0, to: 1, value: best };
+      const mistake = best === puzzle.value ? value !== best && { to: 2, value: gift.value } : { to: 1, value: best };
       // There is something to say just where the next placement wins.
       return { mistake: mistake || null, speaks: [puzzle.value === "W1", best === "L2", value === "L2"] };
     });
@@ -122,7 +133,10 @@ for (const rules of ["classic", "squares"]) {
       const game = await ui.parameter("game");
       const [review] = askAll([{ op: "review", position: game, rules }]);
       expect(review.moves.filter((move) => move.value !== move.best_value)).toEqual([]);
-      await claim(ui.card("Why it wins").locator("p"), game, -2);
+      const why = ui.card("Why it wins").locator("p").last();
+      await claim(why, game, -2);
+      const named = (await why.innerText()).match(LINE).map(squaresOf);
+      for (const { squares } of askAll([{ position: game, rules }])[0].quartos) expect(named).toContainEqual(squares);
     }
     expect(expectTrue(claims, rules)).toBeGreaterThanOrEqual(3);
   });

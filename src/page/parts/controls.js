@@ -28,31 +28,32 @@ export function row(...buttons) {
   return h("div.row", {}, buttons);
 }
 
-/** The buttons that lie nearest the table. @param {...Child} buttons */
-export function actions(...buttons) {
-  return h("div.row.actions", {}, buttons);
+/** A button that stays pressed. @param {string} label @param {boolean} isOn @param {() => unknown} flip */
+export function toggle(label, isOn, flip) {
+  return control("button.button", flip, { "aria-pressed": isOn }, label);
 }
 
 /**
- * @param {string} name @param {Record<string, string>} labels By value.
- * @param {string} chosen @param {(value: string) => unknown} choose
+ * @param {string} name @param {Record<string, Child | Child[]>} labels By value.
+ * @param {string} chosen @param {(value: string) => unknown} choose @param {boolean} disabled
  */
-export function choice(name, labels, chosen, choose) {
-  const options = Object.entries(labels).map(([value, label]) =>
-    h(
-      "label",
-      {},
-      h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }),
-      label,
-    ),
-  );
-  return h("div.choice", { role: "radiogroup", "aria-label": name }, options);
+export function choice(name, labels, chosen, choose, disabled = false) {
+  const options = Object.entries(labels).map(([value, label]) => {
+    const checked = value === chosen;
+    const input = h("input", { type: "radio", name, checked, disabled, onchange: () => choose(value) });
+    return h("label", { class: checked && "chosen" }, input, label);
+  });
+  return h("div.choice", { role: "radiogroup", "aria-label": name, "aria-disabled": disabled }, options);
 }
 
-/** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} set */
-export function toggle(label, checked, set) {
-  const input = h("input", { type: "checkbox", role: "switch", checked, onchange: () => set(!checked) });
-  return h("label.toggle", {}, input, label);
+/** @param {string} name @param {Child} contents @param {string} [note] */
+export function field(name, contents, note) {
+  return h("div.field", {}, h("span", {}, name), contents, note && h("small", {}, note));
+}
+
+/** @param {string} outline A path, in a square of 24. */
+export function icon(outline) {
+  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: outline }));
 }
 
 export function waiting() {

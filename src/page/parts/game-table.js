@@ -1,17 +1,28 @@
 // The table during a game: it says whose turn it is, and turns a choice of square or piece into a move.
 
+import { h } from "../dom.js";
 import { whyImpossible } from "../explain.js";
 import { SQUARES, piecesLeft, placedSquares, readPosition } from "../notation.js";
+import { OPPONENTS, isAgainstEngine } from "../state.js";
 import { pieceInWords, playerName, quartosInWords, sentence, wins } from "../words.js";
+import { trapsOf } from "./draws.js";
 import { table } from "./table.js";
 /** @import {App, Manner} from "../app.js" */
 /** @import {Banner, Table} from "./table.js" */
 
 /**
- * @param {App} app
- * @param {{canMove: () => boolean, showsHints: boolean, history?: Manner["history"]} & Partial<Table>} options
+ * @typedef {object} Play
+ * @property {() => boolean} canMove
+ * @property {() => unknown} [afterMove] An action that follows each choice.
+ * @property {boolean} showsHints
+ * @property {Manner["history"]} [history]
  */
-export function gameTable(app, { canMove, showsHints, history, ...looks }) {
+
+/**
+ * @param {App} app
+ * @param {Play & Partial<Table>} options
+ */
+export function gameTable(app, { canMove, afterMove, showsHints, history, ...looks }) {
   const isMovable = () => app.step.status === "ongoing" && canMove();
   const isOpen = (/** @type {string} */ choice) => isOnOffer(app.step.position, choice) && isMovable();
   const pick = (/** @type {string} */ choice) => {
@@ -20,15 +31,31 @@ export function gameTable(app, { canMove, showsHints, history, ...looks }) {
     if (!isOpen(choice) && !follows) return;
     const move = SQUARES.includes(choice) ? choice : `:${choice}`;
     void app.go(() => isOpen(choice) && app.playing([move]), { choice, history });
+    if (afterMove) void app.act(afterMove);
   };
+  const isHinted = showsHints && isMovable();
   return table(app, {
+    heading: players(app),
     banner: turnBanner(app, isMovable()),
     lastSquare: lastSquare(app),
-    hints: showsHints ? (isMovable() && app.analysis()?.moves) || [] : undefined,
+    hints: showsHints ? (isHinted && app.analysis()?.moves) || [] : undefined,
+    traps: isHinted ? trapsOf(app) : [],
     isOpen,
     pick,
     ...looks,
   });
+}
+
+/** @param {App} app */
+function players({ state }) {
+  const isEngine = isAgainstEngine(state);
+  const [name, manner] = isEngine ? OPPONENTS[state.opponent].split(/(?=:)/) : [playerName(state, 2)];
+  return [
+    h("b", {}, isEngine ? "You" : playerName(state, 1)),
+    " v ",
+    h("b", {}, name),
+    manner && h("span.wordy", {}, manner),
+  ];
 }
 
 /** @param {App} app @param {boolean} isMovable @returns {Banner} */

@@ -3,16 +3,13 @@
 import { classes, h } from "../dom.js";
 import { sharedSteps, turns } from "../notation.js";
 import { moveInWords, playerName, valueInWords } from "../words.js";
-import { control } from "./controls.js";
+import { control, icon } from "./controls.js";
 import { moveLabel } from "./line.js";
 /** @import {ReviewedMove} from "../api.js" */
 /** @import {App} from "../app.js" */
 
-/**
- * @param {App} app
- * @param {{stopsAt?: (step: number) => boolean, review?: ReviewedMove[]}} options Undo and redo pass other steps.
- */
-export function moveList(app, { stopsAt = () => true, review } = {}) {
+/** @param {App} app @param {ReviewedMove[]} [review] */
+export function moveList(app, review) {
   const shared = sharedSteps(app.steps, app.mainSteps);
   const entries = turns(app.steps).map(({ move, player, from, to }, index) => {
     const isAside = to >= shared;
@@ -35,10 +32,9 @@ export function moveList(app, { stopsAt = () => true, review } = {}) {
   });
   const names = [1, 2].map((player) => h("span", {}, playerName(app.state, player)));
   return h(
-    "section.history",
+    "section.card.history",
     { "aria-label": "Moves" },
     h("h2.unseen", {}, "Moves"),
-    stepper(app, stopsAt),
     h("div.players", { "aria-hidden": true }, names),
     entries.length > 0 ? h("ol.moves", {}, entries) : h("p.note", {}, "No moves yet."),
   );
@@ -57,8 +53,8 @@ export function revealCurrentMove() {
   revealed = { move, left };
 }
 
-/** @param {App} app @param {(step: number) => boolean} stopsAt */
-function stepper(app, stopsAt) {
+/** @param {App} app @param {(step: number) => boolean} stopsAt Undo and redo pass other steps. */
+export function stepper(app, stopsAt = () => true) {
   const stops = () => [...app.steps.keys()].filter((step) => step === app.steps.length - 1 || stopsAt(step));
   /** @type {[string, () => number | undefined, string][]} */
   const buttons = [
@@ -75,8 +71,8 @@ function stepper(app, stopsAt) {
         "button.button",
         () => app.go(() => ({ at: target() ?? app.at }), { history: "replace" }),
         { "aria-label": label, title: label, "aria-disabled": (target() ?? app.at) === app.at },
-        h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d })),
-        (label === "Undo" || label === "Redo") && label,
+        icon(d),
+        (label === "Undo" || label === "Redo") && h("span", {}, label),
       ),
     ),
   );

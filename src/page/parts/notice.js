@@ -1,4 +1,4 @@
-// What has gone wrong, and a way to go on.
+// What has gone wrong or been done, and a way to go on.
 
 import { h } from "../dom.js";
 import { button } from "./controls.js";
@@ -6,19 +6,23 @@ import { button } from "./controls.js";
 
 /** @param {App} app */
 export function notice(app) {
-  return h("div.notices", { role: "alert" }, refusal(app), trouble(app));
+  return h("div.notices", { role: "alert" }, told(app), trouble(app));
 }
 
 /** @param {App} app */
-function refusal(app) {
-  return (
-    app.notice &&
-    h(
-      "div.notice",
-      {},
-      h("p", {}, app.notice),
-      button("Dismiss", () => app.tell("")),
-    )
+function told(app) {
+  if (!app.notice) return null;
+  const { text, isFault, undo } = app.notice;
+  const dismiss = () => {
+    app.notice = null;
+    app.redraw();
+  };
+  return h(
+    "div.notice",
+    { class: !isFault && "calm" },
+    h("p", {}, text),
+    undo && button("Put it back", () => app.act(undo)),
+    button("Dismiss", dismiss),
   );
 }
 
@@ -39,7 +43,7 @@ function trouble(app) {
   const canCancel = app.steps.length > 0 && actions.attempt?.isStalled && !actions.queue[0].isAutomatic;
   return h(
     "div.notice",
-    { class: !attempt.failure && "slow" },
+    { class: !attempt.failure && "calm" },
     h("p", {}, attempt.failure?.message ?? "The engine is taking a long time.", " Your game is kept."),
     button("Try again", retry),
     canCancel && button("Cancel", cancel),

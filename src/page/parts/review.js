@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { h } from "../dom.js";
 import { completion } from "../explain.js";
-import { halves, readValue, turns, writeGame } from "../notation.js";
+import { halves, readMove, readValue, sharedSteps, turns, writeGame } from "../notation.js";
 import { moveInWords, playerName, sentence, valueInWords } from "../words.js";
 import { chart } from "./chart.js";
 import { button, card, control, row, waiting } from "./controls.js";
@@ -29,15 +29,26 @@ export function reviewOf({ mainSteps: steps, state: { rules }, requests }) {
   return undefined;
 }
 
+/** @param {App} app @param {api.ReviewedMove[]} [review] @returns {Blunder[]} */
+export function blundersOf(app, review) {
+  const judged = review
+    ? turns(app.mainSteps).map((turn, index) => ({ ...turn, ...review[index], number: index + 1 }))
+    : [];
+  return judged.filter(({ blunder }) => blunder);
+}
+
+/** The step on show or, in a side line, where it left the game. One that replaces a blunder left from that blunder. @param {App} app @param {Blunder[]} blunders */
+export function placeInGame(app, blunders) {
+  const left = sharedSteps(app.steps, app.mainSteps) - 1;
+  if (!app.state.original) return app.at;
+  return blunders.find(({ from, to }) => from <= left && left < to)?.to ?? Math.max(0, left);
+}
+
 /** @param {App} app @param {api.ReviewedMove[] | undefined} review */
 export function reviewCard(app, review) {
   if (!review) return card("Review", waiting());
-  const blunders = turns(app.mainSteps)
-    .map((turn, index) => ({ ...turn, ...review[index], number: index + 1 }))
-    .filter(({ blunder }) => blunder);
-  // In a side line, the move of interest is the one that it replaces.
-  const at = app.atInGame + Number(app.atInGame < app.at);
-  const chosen = blunders.find(({ to }) => to >= at) ?? blunders.at(-1);
+  const blunders = blundersOf(app, review);
+  const chosen = blunders.find(({ to }) => to >= placeInGame(app, blunders)) ?? blunders.at(-1);
   if (!chosen) return card("Review", chart(app, review), h("p.note", {}, "Nobody has thrown away a win or a draw."));
   const choices = blunders.map((blunder) => {
     const props = { "aria-label": `Blunder on move ${blunder.number}`, "aria-pressed": blunder === chosen };
@@ -51,40 +62,46 @@ export function reviewCard(app, review) {
   );
 }
 
-/** A way from the end of a game to its last blunder, as on a phone the review is out of sight. @param {App} app @param {api.ReviewedMove[]} review */
-export function turningPointButton(app, review) {
-  const turn = turns(app.mainSteps).findLast((_, index) => review[index].blunder);
-  const reveal = () => document.querySelector(".explanation")?.scrollIntoView({ block: "nearest" });
-  return turn && button("See where it turned", () => app.jumpInGame(turn.to).then(reveal), true);
+/** "Move 4 was a blunder.", and " You threw away a win." @param {App} app @param {Blunder} blunder @param {boolean} isLast The last is the one that nobody undid. */
+export function blunderInWords({ state }, { number, player, best_value: bestValue }, isLast) {
+  const lead = isLast ? `The game turned on move ${number}.` : `Move ${number} was a blunder.`;
+  return [lead, ` ${playerName(state, player)} threw away a ${readValue(bestValue).outcome}.`];
 }
 
-/** @param {App} app @param {Blunder} blunder @param {boolean} isLast The last is the one that nobody undid. */
-function explanation(app, { number, player, from, to, move, value, best, best_value: bestValue }, isLast) {
+/** @param {App} app @param {Blunder} blunder */
+export function betterMoveButton(app, { from, best }) {
+  const steps = app.mainSteps;
+  const change = { game: writeGame(steps.slice(0, from + 1), halves(best)), at: null, original: writeGame(steps, []) };
+  return button("Try the better move", () => app.go(() => change));
+}
+
+/** @param {App} app @param {Blunder} blunder @param {boolean} isLast */
+function explanation(app, blunder, isLast) {
+  const { player, from, to, move, value, best, best_value: bestValue } = blunder;
+  const [lead, loss] = blunderInWords(app, blunder, isLast);
   const steps = app.mainSteps;
   const comparison = (/** @type {string} */ name, /** @type {string} */ move, /** @type {string} */ value) => [
     h("dt", {}, name),
     h("dd.move", { title: moveInWords(move) }, moveLabel(move)),
     h("dd", { class: readValue(value).outcome }, valueInWords(value)),
   ];
-  const [missed, allowed] = [completion(steps[from]), steps[to].player !== player && completion(steps[to])];
-  const tryBest = () => ({
-    game: writeGame(steps.slice(0, from + 1), halves(best)),
-    at: null,
-    original: writeGame(steps, []),
-  });
+  const missed = completion(steps[from], readMove(best).square);
+  const allowed = steps[to].player !== player && completion(steps[to], steps[to + 1]?.move);
+  const isOnShow = !app.state.original && app.at === to;
   return [
     h(
       "p.explanation",
       {},
-      h("strong", {}, isLast ? `The game turned on move ${number}.` : `Move ${number} was a blunder.`),
-      ` ${playerName(app.state, player)} threw away a ${readValue(bestValue).outcome}.`,
+      h("strong", {}, lead),
+      loss,
       missed && ` ${sentence(`it was there at once: ${missed}`)}`,
       allowed && ` ${sentence(`the gift loses at once: ${allowed}`)}`,
     ),
     h("dl.comparison", {}, comparison("Played", move, value), comparison("Better", best, bestValue)),
-    row(
-      button("Go to the blunder", () => app.jumpInGame(to)),
-      button("Try the better move", () => app.go(tryBest)),
-    ),
+    !isOnShow &&
+      row(
+        button("Go to the blunder", () => app.jumpInGame(to)),
+        betterMoveButton(app, blunder),
+      ),
   ];
 }

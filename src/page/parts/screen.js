@@ -1,21 +1,38 @@
 // The layout that every screen with a table shares.
 
 import { h } from "../dom.js";
-import { rulesInWords } from "../words.js";
-import { button, row } from "./controls.js";
-/** @import {App} from "../app.js" */
+import { isPastTable, showCards, showTable } from "../scrolling.js";
+import { control, icon } from "./controls.js";
 /** @import {Child, Tag} from "../dom.js" */
 
-/** The table stays in view, with the desk next to it, and the cards scroll. @param {Tag} table @param {Child[]} desk @param {Child[]} cards */
-export function screen(table, desk, cards) {
-  return [h("div.stage", {}, table, h("div.card.desk", {}, desk)), h("div.cards", {}, cards)];
+/**
+ * The desk has what the player needs next, and is always in view.
+ * @param {Tag} table
+ * @param {object} rest
+ * @param {(Tag | false | null | undefined | "" | 0)[]} rest.actions The ways on, which come and go.
+ * @param {Child[]} rest.tools The controls that stay.
+ * @param {Child} [rest.moves]
+ * @param {Child[]} rest.cards
+ */
+export function screen(table, { actions, tools, moves, cards }) {
+  // A button that takes another's place does not take its focus.
+  const keyed = actions.map((tag) => tag && { ...tag, props: { ...tag.props, key: String(tag.children[0]) } });
+  const desk = h(
+    "div.card.desk",
+    {},
+    h(
+      "div.row.actions",
+      {},
+      keyed.map((tag) => tag || null),
+    ),
+    h("div.row.tools", {}, tools, moreButton()),
+  );
+  return h("div.layout", {}, table, desk, h("div.details", {}, moves, h("div.cards", {}, cards)));
 }
 
-/** Where the switch has other rules than the board, a way to say that the board should have them too. @param {App} app */
-export function rulesOffer(app) {
-  const { rules } = app.settings;
-  const ifRefused = `This does not fit the ${rulesInWords(rules)}`;
-  // Nobody played it under these rules, so its players lose their names.
-  const apply = () => app.go(() => ({ rules, opponent: "", you: 1 }), { ifRefused });
-  return rules !== app.state.rules && row(button(`Use the ${rulesInWords(rules)} here`, apply));
+/** It shows only where the cards are below the table. */
+function moreButton() {
+  return isPastTable()
+    ? control("button.button.more", showTable, {}, "Board", icon("M5 15l7-7 7 7"))
+    : control("button.button.more", showCards, {}, "More", icon("M5 9l7 7 7-7"));
 }

@@ -2,23 +2,27 @@
 
 import { classes, h } from "../dom.js";
 import { news } from "../link.js";
-import { PIECES, SQUARES, piecesLeft, readPosition, readValue } from "../notation.js";
-import { pieceInWords, rulesInWords, valueInWords } from "../words.js";
+import { PIECES, SQUARES, piecesLeft, readPosition } from "../notation.js";
+import { RULES } from "../state.js";
+import { pieceInWords } from "../words.js";
 import { control } from "./controls.js";
 import { grid } from "./grid.js";
+import { hintFor } from "./hint.js";
 import { picture } from "./piece.js";
-/** @import {ValuedMove} from "../api.js" */
+/** @import {Trap, ValuedMove} from "../api.js" */
 /** @import {App} from "../app.js" */
 /** @import {Child, Props, Tag} from "../dom.js" */
 
 /** @typedef {{title: string, detail?: string, tone?: string}} Banner Who is to do what. */
 /**
  * @typedef {object} Table A choice is a square, a piece of the tray, or `hand`.
+ * @property {Child[]} heading Who is playing, or what the task is.
  * @property {Banner} banner
  * @property {string | false} [tag] What this position is, if not simply the game's latest.
  * @property {string | null} [lastSquare]
  * @property {string[]} [dangers] The squares on which a wrong move is punished.
- * @property {ValuedMove[]} [hints] Best first. Even an empty list keeps room for them, so that nothing jumps.
+ * @property {ValuedMove[]} [hints] Best first.
+ * @property {Trap[]} [traps] Hardest to hold first.
  * @property {string | null} [held] In the editor, the piece that has been picked up.
  * @property {(choice: string) => boolean} isOpen
  * @property {(choice: string) => unknown} pick Also for a choice that is not open, as it may be by its turn.
@@ -39,6 +43,7 @@ export function table(app, table) {
   return h(
     "section.table",
     { "aria-label": "Table", class: table.hints && "hinted" },
+    strip(app, table),
     banner(app, table, hand),
     h(
       "div.frame",
@@ -48,7 +53,6 @@ export function table(app, table) {
       grid("board", "Board", SQUARES.some(table.isOpen), squares),
     ),
     h("div.rack", {}, grid("tray", "Pieces to give", PIECES.some(table.isOpen), slots)),
-    footnote(app, table),
   );
 }
 
@@ -58,40 +62,41 @@ function banner(app, table, hand) {
   const label = { "aria-label": `In hand: ${hand ? pieceInWords(hand) : "nothing"}` };
   // In the editor the prompt is about another piece, so this one needs its caption.
   const contents = [hand && picture(hand), table.held !== undefined && h("span", {}, "in hand")];
+  const hasHand = table.held !== undefined || hand || app.step.status === "ongoing";
   return h(
     "div.banner",
-    { class: tone },
+    { class: classes({ [tone ?? "plain"]: true, bare: !hasHand }) },
     table.held !== undefined
       ? choiceButton(
           app,
           table,
           "hand",
           "hand",
-          { ...label, class: hand && hand === table.held && "held" },
+          { ...label, class: classes({ full: hand, held: hand && hand === table.held }) },
           ...contents,
         )
-      : (hand || app.step.status === "ongoing") && h("div.hand", { role: "img", ...label }, contents),
+      : hasHand && h("div.hand", { role: "img", class: hand && "full", ...label }, contents),
     h("div", { role: "status" }, h("strong", {}, title), " ", h("span", {}, detail)),
   );
 }
 
 /** One line that is always there, so that nothing moves when it has more to say. @param {App} app @param {Table} table */
-function footnote({ state, settings, attempts }, { tag }) {
+function strip({ state, attempts }, { heading, tag }) {
   const isWaiting = attempts.some(({ isSlow }) => isSlow);
-  const next = settings.rules === state.rules ? "" : `${rulesInWords(settings.rules)} apply to a new game`;
-  const remark = isWaiting ? `Waiting for the engine… ${news.text}` : next || news.text;
+  const remark = isWaiting ? "Waiting for the engine…" : news.text;
   return h(
-    "div.footnote",
+    "div.strip",
     {},
-    tag && h("mark", {}, tag),
-    h("span", {}, rulesInWords(state.rules)),
+    h("span.heading", {}, heading),
+    h("span", {}, `· ${RULES[state.rules]}`, h("span.wordy", {}, " rules")),
     h("span.remark", { class: isWaiting && "waits", title: remark || null }, remark),
+    tag && h("mark", {}, tag),
   );
 }
 
 /** @param {App} app @param {Table} table @param {string} square @param {string | null} piece */
 function squareButton(app, table, square, piece) {
-  const hint = hintFor(table.hints, square);
+  const hint = hintFor(table, square);
   const marks = {
     last: square === table.lastSquare,
     winning: app.step.quartos.some(({ squares }) => squares.includes(square)),
@@ -114,7 +119,7 @@ function squareButton(app, table, square, piece) {
 
 /** @param {App} app @param {Table} table @param {string} piece @param {boolean} isLeft */
 function trayButton(app, table, piece, isLeft) {
-  const hint = hintFor(table.hints, piece);
+  const hint = hintFor(table, piece);
   const label = [pieceInWords(piece), !isLeft && "gone", hint?.words].filter(Boolean).join(", ");
   const props = {
     "aria-label": label,
@@ -133,26 +138,4 @@ function choiceButton({ actions }, { isOpen, pick }, kind, choice, props, ...con
   const isPending = actions.queue.some((action) => action.choice === choice);
   const state = { "aria-disabled": !isOpen(choice), "data-pending": isPending };
   return control(`button.${kind}`, () => pick(choice), { ...props, ...state }, ...contents);
-}
-
-/**
- * The value of a square or piece, which is that of the best move that begins with it.
- * @param {ValuedMove[] | undefined} moves @param {string} choice
- */
-function hintFor(moves, choice) {
-  const valueOf = (/** @type {string | null} */ choice) => moves?.find((move) => firstChoice(move) === choice)?.value;
-  const value = valueOf(choice);
-  if (!moves || !value) return null;
-  const { outcome, placements } = readValue(value);
-  const text =
-    outcome === "draw" ? ["draws"] : [outcome === "win" ? "wins" : "loses", " ", h("span", {}, `in ${placements}`)];
-  // The fastest win always stands out, and the slowest loss does unless every choice is as bad.
-  const differs = moves.some((move) => valueOf(firstChoice(move)) !== value);
-  const isBest = value === moves[0].value && (outcome === "win" || (outcome === "loss" && differs));
-  return { words: valueInWords(value), badge: h(`span.hint.${outcome}`, { class: isBest && "best" }, text) };
-}
-
-/** @param {ValuedMove} move */
-function firstChoice({ square, give }) {
-  return square ?? give;
 }

@@ -1,10 +1,11 @@
 // How to play, on one screen.
 
 import { h } from "../dom.js";
-import { begin } from "../navigation.js";
+import { visit } from "../navigation.js";
 import { button, card, row } from "../parts/controls.js";
+import { askForGame } from "../parts/new-game.js";
 import { namedPicture } from "../parts/piece.js";
-import { ATTRIBUTES, rulesInWords } from "../words.js";
+import { ATTRIBUTES } from "../words.js";
 /** @import {App} from "../app.js" */
 /** @import {Child} from "../dom.js" */
 
@@ -17,49 +18,49 @@ export function rulesView(app) {
     diagram("a diagonal", [0, 5, 10, 15]),
     diagram("a block", [5, 6, 9, 10]),
   ];
-  const open = (/** @type {string} */ view) => () => begin(app, view);
-  return [
+  return h(
+    "div.lessons",
+    {},
+    lesson("Sixteen pieces, all different", pairs, [
+      "Each piece has four traits. The pieces belong to nobody: both players use them all.",
+    ]),
+    lesson(
+      "Your opponent picks your piece",
+      [
+        figure("you place this", pieces("e")),
+        h("span.arrow", { "aria-hidden": true }, "→"),
+        figure("then give one of the rest", pieces("149b")),
+      ],
+      [
+        "Place the piece that you were given on any empty square, then choose the next one for your opponent. The game opens with a gift alone.",
+      ],
+    ),
+    lesson(
+      "Four alike is a Quarto",
+      [figure("all tall: a win", pieces("27ae")), figure("nothing shared", pieces("07ad"))],
+      [
+        "Whoever places the fourth piece of a line that shares at least one trait wins at once. A full board without such a line is a draw.",
+      ],
+    ),
+    lesson("The lines", shapes, [
+      "Rows, columns and the two long diagonals always count. Under the ",
+      h("strong", {}, "Squares"),
+      " rules, so does any 2×2 block. You choose the rules when you start a game.",
+    ]),
     h(
-      "div.lessons",
+      "div.closing",
       {},
-      lesson("Sixteen pieces, all different", pairs, [
-        "Each piece has four traits. The pieces belong to nobody: both players use them all.",
-      ]),
-      lesson(
-        "Your opponent picks your piece",
-        [
-          figure("you place this", pieces("e")),
-          h("span.arrow", { "aria-hidden": true }, "→"),
-          figure("then give one of the rest", pieces("149b")),
-        ],
-        [
-          "Place the piece that you were given on any empty square, then choose the next one for your opponent. The game opens with a gift alone.",
-        ],
-      ),
-      lesson(
-        "Four alike is a Quarto",
-        [figure("all tall: a win", pieces("27ae")), figure("nothing shared", pieces("07ad"))],
-        [
-          "Whoever places the fourth piece of a line that shares at least one trait wins at once. A full board without such a line is a draw.",
-        ],
-      ),
-      lesson("The lines", shapes, [
-        "Rows, columns and the two long diagonals always count. Under the ",
-        h("strong", {}, "Squares"),
-        ` rules, so does any 2×2 block. New games will have the ${rulesInWords(app.settings.rules)}: the switch at the top chooses.`,
-      ]),
       h(
-        "div.closing",
+        "p",
         {},
-        h(
-          "p",
-          {},
-          "Hints are proven, never guessed. “Wins in 3” counts the placements left, by both players, when the winner hurries and the loser delays.",
-        ),
-        row(button("Play a game", open("play"), true), button("Try a puzzle", open("puzzle"))),
+        "Hints are proven, never guessed. “Wins in 3” counts the placements left, by both players, when the winner hurries and the loser delays.",
+      ),
+      row(
+        button("Play a game", () => askForGame(app), true),
+        button("Try a puzzle", () => visit(app, "puzzle")),
       ),
     ),
-  ];
+  );
 }
 
 /** @param {string} title @param {Child[]} figures @param {Child[]} text */

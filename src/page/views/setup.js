@@ -2,14 +2,18 @@
 
 import { Refused } from "../api.js";
 import { h } from "../dom.js";
+import { edits, stepEdits } from "../edits.js";
 import { whyImpossible } from "../explain.js";
-import { handOver, restore, startAnew } from "../navigation.js";
+import { handOver } from "../navigation.js";
 import { PIECES, SQUARES, piecesLeft, readPosition, writePosition } from "../notation.js";
-import { actions, button, card, row } from "../parts/controls.js";
+import { button, card, control, icon } from "../parts/controls.js";
+import { askForGame } from "../parts/new-game.js";
 import { pasteCard } from "../parts/paste.js";
-import { rulesOffer, screen } from "../parts/screen.js";
+import { rulesField } from "../parts/rules-field.js";
+import { screen } from "../parts/screen.js";
 import { shareCard } from "../parts/share.js";
 import { table } from "../parts/table.js";
+import { BLANK } from "../state.js";
 import { pieceInWords, quartosInWords, sentence } from "../words.js";
 /** @import {App} from "../app.js" */
 /** @import {Banner} from "../parts/table.js" */
@@ -24,29 +28,52 @@ let lifted = { piece: "", position: "" };
 export function setupView(app) {
   const { step } = app;
   const surface = table(app, {
+    heading: [h("b", {}, "Position editor")],
     banner: banner(app),
     held: held(app),
     isOpen: (choice) => isOpen(app, choice),
     pick: (choice) => app.act(() => isOpen(app, choice) && pick(app, choice), { choice }),
   });
-  const sendTo = (/** @type {string} */ view) => () => handOver(app, view, () => ({ game: finished(app) }));
   const clear = () => {
-    void app.act(() => lift(app, ""));
-    return startAnew(app);
+    lift(app, null);
+    return { game: BLANK.game };
   };
-  const desk = actions(
-    button("Analyse", sendTo("analyse"), true),
-    button("Play from here", step.status === "ongoing" && sendTo("play")),
-    button("Clear", clear),
-  );
   const editor = card(
     "Editor",
-    app.displaced && app.displaced.game !== app.state.game && row(button("Restore your position", () => restore(app))),
     h("p.note", {}, "With a piece in hand, the player to act must place it. With none, they must give one."),
     h("p.note", {}, "To take a piece away, pick it up and choose its place in the tray, or put another on it."),
-    rulesOffer(app),
+    rulesField(app),
   );
-  return screen(surface, [desk], [editor, pasteCard(app), shareCard(app)]);
+  return screen(surface, {
+    actions: [
+      button("Analyse", () => handOver(app, "analyse", () => ({ game: finished(app) })), true),
+      button("Play from here", step.status === "ongoing" && (() => askForGame(app, () => finished(app)))),
+      button("Clear", () => app.go(clear)),
+    ],
+    tools: [
+      h(
+        "div.stepper",
+        {},
+        editButton(app, "undo", "Undo", "M15 5l-8 7 8 7"),
+        editButton(app, "redo", "Redo", "M9 5l8 7-8 7"),
+      ),
+    ],
+    cards: [editor, pasteCard(app), shareCard(app)],
+  });
+}
+
+/** @param {App} app @param {"undo" | "redo"} way @param {string} label @param {string} outline */
+function editButton(app, way, label, outline) {
+  const step = async () => {
+    const state = edits(app.store, way).at(-1);
+    if (!state) return;
+    // Nothing changes until the engine has answered.
+    await app.timeline(state.game, state.rules);
+    stepEdits(app.store, way);
+    await app.show(state, "replace");
+  };
+  const action = edits(app.store, way).length > 0 && (() => app.act(step));
+  return control("button.button", action, { "aria-label": label }, icon(outline), h("span", {}, label));
 }
 
 /** @param {App} app */
