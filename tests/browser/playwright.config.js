@@ -23,7 +23,7 @@ export default defineConfig({
   projects: [
     { name: "site", grep: /@site|@both/ },
     { name: "serve", grepInvert: /@site|@package/ },
-    { name: "package", grep: /@package/ },
+    { name: "package", testMatch: "package-*.spec.js" },
   ],
   // Only a failure waits this long, and a busy machine must not cause one.
   timeout: 240_000,
