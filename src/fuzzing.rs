@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` run. Each takes any bytes, must not panic, and says whether they were valid.
+//! What the targets in `.fuzz/` run. Each takes any bytes, must not panic, and says whether they were valid.
 
 use std::{path::Path, sync::LazyLock};
 
@@ -114,7 +114,7 @@ mod tests {
         ];
         for &(name, target) in targets {
             let (root, mut outcomes) = (Path::new(env!("CARGO_MANIFEST_DIR")), [0; 2]);
-            for line in fs::read_to_string(root.join("fuzz/seeds.tsv")).unwrap().lines() {
+            for line in fs::read_to_string(root.join(".fuzz/seeds.tsv")).unwrap().lines() {
                 let seed = match line.split('\t').collect::<Vec<_>>()[..] {
                     [own, "file", path] if own == name => fs::read(root.join(path)).unwrap(),
                     [own, "text", text] if own == name => text.into(),
