@@ -1,4 +1,5 @@
 //! The Java adapter, which drives the real engine. It needs `javac` and `java`.
+#![cfg(unix)]
 
 use std::{
     fs,

@@ -15,7 +15,8 @@ pub fn script(text: &str) -> String {
 
 /// The example bot. It has no chance in it, and names a gift with every placement.
 pub fn example_bot() -> String {
-    format!("exec:python3 {}", shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py")).unwrap())
+    let python = if cfg!(windows) { "python" } else { "python3" };
+    format!("exec:{python} {}", shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py")).unwrap())
 }
 
 /// A folder to run commands in.

@@ -32,4 +32,5 @@ mod support;
 mod tables;
 mod tournament;
 mod twente;
+mod windows;
 mod workshop;

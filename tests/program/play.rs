@@ -1,4 +1,7 @@
-use crate::support::{feed, run};
+use crate::{
+    contest_support::example_bot,
+    support::{feed, run},
+};
 
 /// Here `d4:d` draws and `c3:d` loses.
 const LAST_CHOICE: &str = "2769/31fa/85.e/4cb.:0";
@@ -45,13 +48,11 @@ fn a_game_that_cannot_start_says_why() {
     run(&["play", "--agent", "exec:./no-such-bot"]).fails(1, &["cannot start exec:./no-such-bot"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_person_can_play_their_own_program() {
-    use crate::contest_support::{example_bot, script};
-
     let text = feed(&["play", "--agent", &format!("Ada={}", example_bot())], "5\nundo\n5\nb1:1\nd1:3\n").ok();
     assert!(text.contains("Ada plays a1:0") && text.contains("Game: :5 a1:0 b1:1 c1:"), "{text}");
-    let out = feed(&["play", "--agent", &script("exit 3")], "5\n").fails(1, &["forfeited, crashed"]);
+    let crash = if cfg!(windows) { "exec:cmd /c exit 3" } else { "exec:sh -c 'exit 3'" };
+    let out = feed(&["play", "--agent", crash], "5\n").fails(1, &["forfeited, crashed"]);
     assert!(out.ends_with("Game: :5\n"), "{out}");
 }

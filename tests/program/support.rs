@@ -107,6 +107,7 @@ impl Drop for Running {
     }
 }
 
+#[cfg(unix)]
 pub fn signal(child: &Child, name: &str) {
     assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
 }

@@ -5,6 +5,7 @@ use std::fs;
 use crate::workshop::Workshop;
 
 const POSITION: &str = "1248/..../..../....:c";
+const IN_WRONG: &str = if cfg!(windows) { "wrong\\" } else { "wrong/" };
 const DIFFERS: &str = "of classic depth 5 differs from the published solution";
 
 fn shop() -> Workshop {
@@ -21,9 +22,9 @@ fn a_wrong_table_never_beats_a_built_in_one() {
     assert!(shop.run(&format!("eval --tables wrong {POSITION}")).ok().ends_with("\tD\n"));
     for tables in ["wrong", "wrong --tables right", "right --tables wrong"] {
         let out =
-            shop.run(&format!("eval --no-tables --tables {tables} {POSITION}")).fails(1, &["conflicting", "wrong/"]);
+            shop.run(&format!("eval --no-tables --tables {tables} {POSITION}")).fails(1, &["conflicting", IN_WRONG]);
         assert!(!out.contains('W'));
-        shop.run(&format!("stats --no-tables --tables {tables}")).fails(1, &["conflicting", "wrong/"]);
+        shop.run(&format!("stats --no-tables --tables {tables}")).fails(1, &["conflicting", IN_WRONG]);
     }
     // Its other units still answer.
     assert!(shop.run("eval --no-tables --tables wrong --source 012./3.../..../....:c").ok().ends_with("W11\ttable\n"));
@@ -32,7 +33,7 @@ fn a_wrong_table_never_beats_a_built_in_one() {
 #[test]
 fn verify_compares_whatever_its_flags() {
     for flags in ["", " --sample 0", " --sample 1 --published"] {
-        shop().run(&format!("verify --tables wrong{flags}")).fails(1, &["wrong/classic-d05", DIFFERS]);
+        shop().run(&format!("verify --tables wrong{flags}")).fails(1, &[&format!("{IN_WRONG}classic-d05"), DIFFERS]);
     }
     let report = shop().run("verify --tables right --sample 0").ok();
     assert!(
@@ -52,14 +53,14 @@ fn a_wrong_unit_stops_an_index_before_anything_is_stored_or_removed() {
             assert!(shop.contents(out) == before);
         }
     }
-    shop.run("index --from-tables right --out wrong").fails(1, &["wrong/", DIFFERS]);
+    shop.run("index --from-tables right --out wrong").fails(1, &[IN_WRONG, DIFFERS]);
 }
 
 #[test]
 #[cfg(feature = "pipeline")]
 fn a_wrong_file_never_counts_as_done() {
     let shop = shop();
-    shop.run("build --depth 5 --work work --out wrong").fails(1, &["wrong/", DIFFERS]);
+    shop.run("build --depth 5 --work work --out wrong").fails(1, &[IN_WRONG, DIFFERS]);
     shop.copy_shipped("below", "classic-d06");
     shop.run("solve --db rocks --depth 5 --part 1/9 --tables below").ok();
     shop.run("merge --db rocks --out wrong-shards").fails(1, &["wrong-shards/", DIFFERS]);
