@@ -12,6 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-env-changed=ROCKSDB_LIB_DIR");
     if env::var_os("CARGO_FEATURE_PIPELINE").is_some()
         && let Ok(folder) = env::var("ROCKSDB_LIB_DIR")
+        && !folder.is_empty()
     {
         link_rocksdb(Path::new(&folder));
     }
