@@ -7,7 +7,7 @@ import { EMPTY_BOARD, halves, sharedSteps, writeGame } from "./notation.js";
 import { Book } from "./record/book.js";
 import { YOU, keepGame } from "./record/games.js";
 import { Requests } from "./requests.js";
-import { BLANK, USUAL_OPPONENT, writeAddress } from "./state.js";
+import { BLANK, USUAL_OPPONENT, continues, writeAddress } from "./state.js";
 import { Store } from "./store.js";
 /** @import {Move} from "./record/games.js" */
 /** @import {Question} from "./requests.js" */
@@ -83,20 +83,23 @@ export class App {
     this.store.keep("settings", { ...BLANK, ...this.settings, ...change });
   }
 
-  /** An unfinished game or puzzle that had to make way for a link. */
+  /** The unfinished games or puzzles that had to make way for a link, latest last. */
   get displaced() {
-    const state = this.store.state(`${this.state.view} displaced`);
-    return state?.view === this.state.view && state.game !== BLANK.game ? state : null;
+    const isOther = (/** @type {State} */ state) => state.view === this.state.view && !continues(this.state, state);
+    return this.store.states(`${this.state.view} displaced`).filter(isOther);
   }
 
-  set displaced(state) {
-    this.store.keep(`${this.state.view} displaced`, ...(state ? [state] : []));
+  set displaced(states) {
+    this.store.keep(`${this.state.view} displaced`, ...states);
   }
 
   /** Does something once all that was asked for before it is done. @param {() => unknown} task @param {Manner} manner */
   act(task, { ifRefused = "That is not possible", isForAnyView, choice, isAutomatic } = {}) {
     const { view } = this.state;
-    if (!isAutomatic) this.notice = null;
+    if (!isAutomatic) {
+      this.notice = null;
+      this.requests.retry(({ isQuiet, failure }) => isQuiet && failure);
+    }
     const guarded = async () => {
       try {
         if (isForAnyView || view === this.state.view) await task();

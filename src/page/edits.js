@@ -5,7 +5,7 @@ import { BLANK } from "./state.js";
 /** @import {State} from "./state.js" */
 /** @import {Store} from "./store.js" */
 
-/** The latest of each is last. */
+/** The latest of each is last. Version 1 of the storage has one position under the first name. */
 const LISTS = { undo: "setup displaced", redo: "setup undone" };
 const EDITS_KEPT = 200;
 

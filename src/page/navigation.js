@@ -67,7 +67,7 @@ export async function bringIn(app, state, how) {
   const isWorthKeeping = before && (await isUnfinishedWork(app, before));
   // A game from elsewhere has had its players, even if it does not name them.
   await app.show({ ...state, opponent: state.opponent || (isOthers ? "friend" : "") }, how);
-  if (isWorthKeeping && !continues(app.state, before)) app.displaced = before;
+  if (isWorthKeeping) app.displaced = [...app.displaced, before];
   const { view, rules, opponent, you } = app.state;
   app.prefer(view === "play" ? { rules, opponent, you } : { rules });
 }
@@ -83,17 +83,22 @@ async function isUnfinishedWork(app, state) {
   return !state.answer && steps && steps[steps.length - 1].status === "ongoing";
 }
 
-/** Goes back to what had to make way. @param {App} app */
+/** Goes back to what last had to make way. A puzzle with tries in it then makes way in its turn. @param {App} app */
 export function restore(app) {
   return app.act(async () => {
-    if (app.displaced) await app.show(app.displaced);
-    app.displaced = null;
+    const [{ state }, wanted] = [app, app.displaced.at(-1)];
+    if (!wanted) return;
+    const isWorthKeeping = state.view === "puzzle" && (await isUnfinishedWork(app, state));
+    const rest = app.displaced.slice(0, -1);
+    await app.show(wanted);
+    app.displaced = isWorthKeeping ? [state, ...rest] : rest;
   });
 }
 
 /** What the store has may be junk. @param {App} app @param {string} view @param {Manner["history"]} how */
 async function resume(app, view, how) {
-  const isShown = await unlessRefused(app.show(destination(app, view), how).then(() => true));
+  const show = async () => app.show(await revisited(app, destination(app, view), false), how).then(() => true);
+  const isShown = await unlessRefused(show());
   if (!isShown) await app.show(fresh(app, view), how);
 }
 
@@ -104,7 +109,9 @@ async function resume(app, view, how) {
  */
 async function revisited(app, state, isBack) {
   const others = isUntouched(state) ? [] : app.book.games(state.view).map((game) => game.state);
-  const kept = [app.store.state(state.view), ...others].find((later) => later && continues(later, state));
+  const own = app.store.state(state.view);
+  // The record no longer has this tab's stage of a game that another tab has played on.
+  const kept = [own && findGame(app.book, own) && own, ...others].find((later) => later && continues(later, state));
   const isEarlier = kept && kept.game !== state.game && kept.original === state.original;
   if (!isEarlier || !["play", "analyse"].includes(state.view) || (state.game === BLANK.game && !isBack)) return state;
   if (!(await unlessRefused(app.timeline(kept.game, kept.rules)))) return state;

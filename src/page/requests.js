@@ -68,9 +68,9 @@ export class Requests {
     return unneeded.length > 0;
   }
 
-  /** Forgets what has failed or stalled, so that the next drawing asks for it again. */
-  retry() {
-    for (const [key, { failure, isStalled }] of this.#open) if (failure || isStalled) this.#abandon(key);
+  /** Forgets some attempts, so that the next drawing makes them again. @param {(attempt: Attempt) => unknown} isChosen */
+  retry(isChosen) {
+    for (const [key, attempt] of this.#open) if (isChosen(attempt)) this.#abandon(key);
   }
 
   /** @param {string} key */

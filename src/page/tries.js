@@ -62,8 +62,9 @@ export function takeBack(app) {
 /** @param {App} app */
 export function toggleHints(app) {
   const plan = async () => {
-    if (app.state.hints) return { hints: false };
+    // A link may have turned them on.
     await record(app, false);
+    if (app.state.hints) return { hints: false };
     return { ...app.playing([], await lastRightStep(app)), hints: true };
   };
   return app.go(plan, { history: "replace" });

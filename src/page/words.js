@@ -98,7 +98,7 @@ export function gameInWords(state, steps, opponents) {
   const [{ status, player }, count] = [steps[steps.length - 1], turns(steps).length];
   const result = { ongoing: "Unfinished", drawn: "A draw", won: wins(state, player) }[status];
   const isFriendly = state.view === "play" && !isAgainstEngine(state);
-  const names = state.first && `${playerName(state, 1)} v ${playerName(state, 2)}`;
+  const names = !isAgainstEngine(state) && state.first && `${playerName(state, 1)} v ${playerName(state, 2)}`;
   const players = names || (isFriendly ? "Two players" : allOf(opponents.map(opponentName)));
   const parts = [
     count === 0 ? "A position" : `${result}, ${counted(count, "move")}`,

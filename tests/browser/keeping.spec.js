@@ -146,6 +146,15 @@ test("two tabs of the browser each keep their game, and a later visit finds both
   await later.expectGame(":5 b2:6");
 });
 
+test("a tab that is behind finds the game as another has finished it", async ({ ui, page }) => {
+  await ui.open({ game: ":0 a1:2 b1:4 c1", opponent: "friend" });
+  await (await ui.another()).play(":6 d1");
+  await page.reload();
+  await ui.expectGame(QUICK_WIN);
+  await ui.tab("Record");
+  await expect(ui.earlier()).toHaveText([/^Player 1 wins/]);
+});
+
 test("Back steps through a game without cutting it short, and undoes New game", async ({ ui, page }) => {
   await ui.open({ opponent: "friend" });
   await ui.play(":0 a1");
@@ -192,7 +201,11 @@ test("a game or a puzzle that made way is still on offer after a second link", a
 
   await ui.open({ view: "puzzle", game: PUZZLE });
   await ui.play("a2");
-  for (const game of ["6.c./.5.0/89../12d.:e", "..31/ad../..8./4..f:2"]) await ui.open({ view: "puzzle", game });
+  await ui.open({ view: "puzzle", game: "6.c./.5.0/89../12d.:e" });
+  await ui.play("c3");
+  await ui.open({ view: "puzzle", game: "..31/ad../..8./4..f:2" });
+  await ui.button("Resume your puzzle").click();
+  await ui.expectGame("6.c./.5.0/89../12d.:e moves c3");
   await ui.button("Resume your puzzle").click();
   await ui.expectGame(`${PUZZLE} moves a2`);
 });

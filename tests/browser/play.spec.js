@@ -53,7 +53,7 @@ test(
     const counts = results.map((result) => Number(title.includes(result))).join("");
     await expect(ui.card("Results").locator("tbody tr")).toHaveText([`Level 3: keen${counts}`]);
     const own = askAll([{ op: "review", position: game }])[0].moves.filter(({ blunder }, turn) => blunder && turn % 2);
-    await expect(ui.card("Blunders a game")).toContainText(`${own.length}.0 a game in your last 1 game.`);
+    await expect(ui.card("Blunders a game")).toContainText(new RegExp(`${own.length} blunders? in your one game`));
   },
 );
 

@@ -64,20 +64,38 @@ test("each blunder of an earlier game can be retried in turn", async ({ ui }) =>
   await expect(ui.status).toContainText("The answer");
   await ui.button("Next mistake").click();
   await ui.expectGame(analyze(SEESAW.replace(" c1:c", "")).position);
+  await ui.button("Give up").click();
+  await ui.button("Finish").click();
+  await expect(ui.status).toContainText("All done for now");
+});
+
+test("a review that fails is asked for again", async ({ ui, page }) => {
+  let failures = 1;
+  const json = { error: "the server is busy", code: "busy" };
+  await page.route("**/api", (route) =>
+    route.request().postDataJSON().op === "review" && failures-- > 0 ? route.fulfill({ json }) : route.continue(),
+  );
+  await ui.open({ game: SEESAW, opponent: "perfect" });
+  await Promise.all([page.waitForResponse((reply) => reply.request().postDataJSON().op === "review"), ui.play("a1:0")]);
+  await ui.tab("Rules");
+  await ui.tab("Record");
+  await expectMistakes(ui, 1, 0, 0);
 });
 
 test("a puzzle counts once, and is solved only at the first try and without hints", async ({ ui }) => {
   const [one, other] = ["95.2/c.d6/..83/f7..:1", "1d8a/4973/650c/.2bf:e"];
-  const solve = async (game, ...first) => {
+  const solve = async (game) => {
     await ui.open({ view: "puzzle", game });
-    for (const step of first) await step();
     await ui.play(analyze(game).line[0]);
     await expect(ui.status).toContainText("Solved!");
   };
   await solve(one);
   await solve(one);
   await expect(ui.card("Table")).toContainText("Streak 1");
-  await solve(other, () => ui.button("Hints").click());
+  await ui.open({ view: "puzzle", game: other, hints: 1 });
+  await ui.button("Hints").click();
+  await ui.settled();
+  await solve(other);
   await ui.open({ view: "puzzle", game: PUZZLE });
   await ui.play("a1");
   await ui.tab("Record");
@@ -95,10 +113,10 @@ test("a game is credited to the opponents that moved in it, and counts only if i
   page,
 }) => {
   // The engine's part is scripted, so that the games are short.
-  const replies = { "..../..../..../....:0": "a1:2", "02../..../..../....:4": "c1:6", "024./...6/..../....:8": "d1" };
+  const replies = { "..../..../..../....:0": "a1:2", "02../..../..../....:4": "c1:6" };
   await page.route("**/api", (route) => {
     const { op, position } = route.request().postDataJSON();
-    return op === "move" ? route.fulfill({ json: { move: replies[position] } }) : route.continue();
+    return op === "move" ? route.fulfill({ json: { move: replies[position] ?? "d1" } }) : route.continue();
   });
   await ui.open({ opponent: "level:1" });
   await ui.play(":0 b1:4");
@@ -110,18 +128,25 @@ test("a game is credited to the opponents that moved in it, and counts only if i
   await expect(ui.card("Results").locator("tbody tr")).toHaveText(["Level 1: beginner100"]);
 
   await ui.open({ game: ":1 a1:3 b1:5 c1:7 d1", opponent: "perfect" });
-  for (const aid of [{ hints: 1 }, { hints: 0 }]) {
-    await ui.open({ opponent: "level:2", rules: aid.hints ? "squares" : "classic", ...aid });
+  const aids = {
+    "b1:4 d2:8": () => ui.button("Hints").dblclick(),
+    "b1:4 d3:8": () => ui.play("d4").then(() => ui.button("Undo").click()),
+    "b1:4 d4:8": () =>
+      ui
+        .button("Analyse this game")
+        .click()
+        .then(() => ui.tab("Play")),
+  };
+  for (const [moves, aid] of Object.entries(aids)) {
+    await ui.open({ opponent: "level:2" });
     await ui.play(":0");
-    if (!aid.hints) {
-      await ui.play("d4");
-      await ui.button("Undo").click();
-    }
-    await ui.play("b1:4 d2:8");
+    await expect(ui.status).toContainText("Your turn to place");
+    await aid();
+    await ui.play(moves);
     await expect(ui.status).toContainText("Quarto!");
   }
   await ui.tab("Record");
-  await expect(ui.earlier()).toHaveCount(4);
+  await expect(ui.earlier()).toHaveCount(5);
   await expect(ui.earlier(":1 a1:3 b1:5 c1:7 d1")).toHaveText(/^You win, 5 moves · Classic rules/);
   await expect(ui.card("Results").locator("tbody tr")).toHaveText(["Level 1: beginner100"]);
 });

@@ -38,7 +38,9 @@ export function blunderChart(games) {
     h(
       "p",
       {},
-      `${average(latest)} a game in your last ${counted(latest.length, "game")}`,
+      games.length > 1
+        ? `${average(latest)} a game in your last ${latest.length} games`
+        : `${counted(games[0].count, "blunder")} in your one game`,
       earlier.length > 0 ? `, and ${average(earlier)} in the ${earlier.length} before.` : ".",
     ),
   ];

@@ -51,6 +51,25 @@ export function field(name, contents, note) {
   return h("div.field", {}, h("span", {}, name), contents, note && h("small", {}, note));
 }
 
+const STEP_ICONS = {
+  "First position": "M6 5v14M18 5l-8 7 8 7",
+  Undo: "M15 5l-8 7 8 7",
+  Redo: "M9 5l8 7-8 7",
+  "Last position": "M18 5v14M6 5l8 7-8 7",
+};
+
+/** @param {keyof STEP_ICONS} label @param {(() => unknown) | false | undefined} action @param {Props} [props] */
+export function stepButton(label, action, props) {
+  const text = (label === "Undo" || label === "Redo") && h("span", {}, label);
+  return control(
+    "button.button",
+    action,
+    { "aria-label": label, title: label, ...props },
+    icon(STEP_ICONS[label]),
+    text,
+  );
+}
+
 /** @param {string} outline A path, in a square of 24. */
 export function icon(outline) {
   return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: outline }));

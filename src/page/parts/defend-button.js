@@ -8,14 +8,16 @@ import { button } from "./controls.js";
 /** A shorter win leaves no defence to try, and a longer one may have too many answers to list. */
 const [SHORTEST, LONGEST] = [4, 7];
 
-/** The screen that it was last pressed on. */
-export let defendedFrom = "puzzle";
+/** The screen that it was last pressed on. @param {App} app */
+export function defendedFrom({ store }) {
+  return ["analyse", "retry"].find((view) => view === store.text("defend from")) ?? "puzzle";
+}
 
 /** For views: nothing unless one side has a win of some length there. @param {App} app @param {string} position */
 export function defendButton(app, position) {
   const { placements } = readValue(app.analysis(position)?.value ?? "D");
   const open = () => {
-    defendedFrom = app.state.view;
+    app.store.keepText("defend from", app.state.view);
     return handOver(app, "defend", () => ({ game: position }));
   };
   return placements >= SHORTEST && placements <= LONGEST && button("Try a defence", open);

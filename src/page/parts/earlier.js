@@ -40,12 +40,13 @@ function entry(app, game) {
     "li",
     { key: id },
     control("button.game", open, { title: state.game }, summary, " ", h("small", {}, dateInWords(time))),
-    control(
-      "button.remove",
-      () => remove(app, game),
-      { "aria-label": `Remove: ${summary}`, title: "Remove" },
-      icon("M6 6l12 12M18 6L6 18"),
-    ),
+    !isRunning(app, game) &&
+      control(
+        "button.remove",
+        () => remove(app, game),
+        { "aria-label": `Remove: ${summary}`, title: "Remove" },
+        icon("M6 6l12 12M18 6L6 18"),
+      ),
     isOver && blunders?.length !== 0 && button(retry, () => retryGame(app, game)),
   );
 }
@@ -61,4 +62,9 @@ function remove(app, game) {
     book.remove(game);
     app.inform("The game is removed, with its result and its blunders.", () => book.put(game));
   });
+}
+
+/** Whether Play has it in progress. @param {App} app @param {KeptGame} game */
+function isRunning({ book, store }, game) {
+  return !game.isOver && store.states("play").some((state) => findGame(book, state) === game);
 }

@@ -3,7 +3,7 @@
 import { classes, h } from "../dom.js";
 import { sharedSteps, turns } from "../notation.js";
 import { moveInWords, playerName, valueInWords } from "../words.js";
-import { control, icon } from "./controls.js";
+import { control, stepButton } from "./controls.js";
 import { moveLabel } from "./line.js";
 /** @import {ReviewedMove} from "../api.js" */
 /** @import {App} from "../app.js" */
@@ -56,24 +56,17 @@ export function revealCurrentMove() {
 /** @param {App} app @param {(step: number) => boolean} stopsAt Undo and redo pass other steps. */
 export function stepper(app, stopsAt = () => true) {
   const stops = () => [...app.steps.keys()].filter((step) => step === app.steps.length - 1 || stopsAt(step));
-  /** @type {[string, () => number | undefined, string][]} */
-  const buttons = [
-    ["First position", () => 0, "M6 5v14M18 5l-8 7 8 7"],
-    ["Undo", () => stops().findLast((step) => step < app.at), "M15 5l-8 7 8 7"],
-    ["Redo", () => stops().find((step) => step > app.at), "M9 5l8 7-8 7"],
-    ["Last position", () => app.steps.length - 1, "M18 5v14M6 5l8 7-8 7"],
-  ];
+  // A press may follow others that are still on their way, so its target is found when its turn comes.
+  const step = (/** @type {Parameters<stepButton>[0]} */ label, /** @type {() => number | undefined} */ target) =>
+    stepButton(label, () => app.go(() => ({ at: target() ?? app.at }), { history: "replace" }), {
+      "aria-disabled": (target() ?? app.at) === app.at,
+    });
   return h(
     "div.stepper",
     {},
-    buttons.map(([label, target, d]) =>
-      control(
-        "button.button",
-        () => app.go(() => ({ at: target() ?? app.at }), { history: "replace" }),
-        { "aria-label": label, title: label, "aria-disabled": (target() ?? app.at) === app.at },
-        icon(d),
-        (label === "Undo" || label === "Redo") && h("span", {}, label),
-      ),
-    ),
+    step("First position", () => 0),
+    step("Undo", () => stops().findLast((step) => step < app.at)),
+    step("Redo", () => stops().find((step) => step > app.at)),
+    step("Last position", () => app.steps.length - 1),
   );
 }

@@ -52,7 +52,7 @@ export function newGameDialog(app) {
     app.prefer(isWhole ? settings : { opponent: settings.opponent });
     return app.act(async () => {
       await app.show({ ...fresh(app, "play"), ...settings, you: isEngine ? settings.you : BLANK.you, game });
-      app.displaced = null;
+      app.displaced = [];
     });
   };
   const running = app.store.state("play");

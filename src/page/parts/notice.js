@@ -32,7 +32,7 @@ function trouble(app) {
   const attempt = attempts.find(({ failure }) => failure) ?? attempts.find(({ isStalled }) => isStalled);
   if (!attempt) return null;
   const retry = () => {
-    requests.retry();
+    requests.retry(({ failure, isStalled }) => failure || isStalled);
     actions.retry();
     app.redraw();
   };

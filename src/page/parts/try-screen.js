@@ -25,7 +25,7 @@ import { screen } from "./screen.js";
  * @property {(Tag | false | null | undefined)[]} [actions]
  */
 
-export const LENGTHS = [1, 3, 5, 7];
+const LENGTHS = [1, 3, 5, 7];
 const USUAL_LENGTH = 3;
 
 /** @param {App} app @param {Stage} stage @param {{heading: Child[], isOpen: boolean, kind: string, cards: Child[]}} about `isOpen` if there is something to find. */
@@ -53,7 +53,7 @@ export function nextPuzzle(app, length) {
   return app.act(async () => {
     if (LENGTHS.includes(length)) app.store.keepText("puzzle length", String(length));
     await app.show(fresh(app, "puzzle"));
-    app.displaced = null;
+    app.displaced = [];
   });
 }
 

@@ -3,7 +3,7 @@
 // Each entry has a key of its own in storage, so tabs never write over each other's. The keys name no path, as some hosts
 // give each upload of a site a new one.
 
-import { readAddress } from "../state.js";
+import { continues, readAddress } from "../state.js";
 import { lastingKeys, read, write } from "../storage.js";
 import { fault } from "./entries.js";
 import { moveListedGames } from "./migration.js";
@@ -68,13 +68,23 @@ export class Book {
     write("localStorage", PREFIX + id, null);
   }
 
-  /** Adds what is new, and returns it. Of two stages of a game the later stays. @param {Entry[]} entries */
+  /** Adds what is new, and returns it. @param {Entry[]} entries */
   merge(entries) {
-    const isNew = (/** @type {Entry} */ { id, kind, time }) =>
-      !this.has(id) || (kind === "game" && time > (this.#entries.get(id)?.time ?? 0));
-    const added = entries.filter(isNew);
-    for (const entry of added) this.put(entry);
-    return added;
+    return entries.flatMap((entry) => {
+      const added = this.#newPart(entry);
+      if (added) this.put(added);
+      return added ?? [];
+    });
+  }
+
+  /** Of two stages of a game the later stays. If it went two ways in two browsers, both do. @param {Entry} entry @returns {Entry | null} */
+  #newPart(entry) {
+    const own = this.#entries.get(entry.id);
+    if (!own) return entry;
+    if (own.kind !== "game" || entry.kind !== "game") return null;
+    const { state } = readAddress(entry.address);
+    if (continues(own.state, state)) return null;
+    return continues(state, own.state) ? entry : this.#newPart({ ...entry, id: `${entry.id}+` });
   }
 
   /** All of it, as it is stored. */

@@ -32,7 +32,8 @@ export async function readFile(file) {
   }
   if (contents?.format !== FORMAT || !Array.isArray(contents.entries))
     throw new Refused("it is not a Quartobase record");
-  if (contents.version !== VERSION) throw new Refused("it is from a later version of Quartobase");
+  if (contents.version > VERSION) throw new Refused("it is from a later version of Quartobase");
+  if (contents.version !== VERSION) throw new Refused("it has a bad “version”");
   const bad = contents.entries.findIndex(fault);
   if (bad >= 0) throw new Refused(`its entry ${bad + 1} has a bad “${fault(contents.entries[bad])}”`);
   return contents.entries;

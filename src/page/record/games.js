@@ -24,24 +24,31 @@ export function findGame(book, state) {
 export function keepGame(book, shown, steps, move) {
   const [state, same] = [mainLine(shown), findGame(book, shown)];
   if (isUntouched(state)) return;
-  if (same && !move) {
-    if (shown.hints && !same.isOver && !same.isAided) book.put({ ...same, isAided: true });
-    return;
-  }
-  const before = move && findGame(book, { ...state, game: move.game });
-  const stages = book.games(state.view).filter((kept) => kept === before || continues(state, kept.state));
+  const played = findGame(book, { ...state, view: "play" });
+  const hasHelp = shown.hints || state.view === "analyse";
+  if (hasHelp && played && !played.isOver && !played.isAided) book.put({ ...played, isAided: true });
+  // Another tab may have played on.
+  const stageOf = (/** @type {State} */ state) =>
+    findGame(book, state) ?? book.games(state.view).find((kept) => continues(kept.state, state));
+  if (!move && stageOf(state)) return;
+  const before =
+    move && (isUntouched({ ...state, game: move.game }) ? undefined : stageOf({ ...state, game: move.game }));
+  const isOwnStage = before?.state.game === move?.game;
+  const stages = book
+    .games(state.view)
+    .filter((kept) => (kept === before && isOwnStage) || continues(state, kept.state));
   for (const stage of stages) if (!stage.isOver) book.remove(stage);
   if (same?.isOver) return;
 
   const movers = moversOf(state, steps, before, move);
-  const isAided = shown.hints || Boolean(before?.isAided || move?.isTakeBack);
+  const isAided = shown.hints || Boolean(before?.isAided || move?.isTakeBack || (before && !isOwnStage));
   const opponents = [...new Set(movers)].filter((mover) => mover && mover !== YOU);
   const { status, player } = steps[steps.length - 1];
   const isWhole = steps[0].position === EMPTY_BOARD && movers.every(Boolean) && opponents.length === 1;
   const result = { ongoing: "", drawn: "draw", won: player === state.you ? "win" : "loss" }[status];
   book.put({
     kind: "game",
-    id: before && !before.isOver ? before.id : crypto.getRandomValues(new Uint32Array(2)).join("-"),
+    id: before && isOwnStage && !before.isOver ? before.id : crypto.getRandomValues(new Uint32Array(2)).join("-"),
     time: Date.now(),
     address: writeAddress(state),
     summary: gameInWords(state, steps, opponents),

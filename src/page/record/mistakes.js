@@ -49,10 +49,13 @@ export function findMistake(book, place) {
   return mistakes(book).find((mistake) => keyOf(mistake) === keyOf(place));
 }
 
-/** The next blunder of the same game, or else any other that is due. @param {Book} book @param {Mistake} [current] */
-export function nextMistake(book, current) {
-  const later = current?.game.blunders?.find(({ number }) => number > current.number);
-  if (current && later) return findMistake(book, { ...later, rules: current.rules });
+/** The next blunder of a game that is being retried whole, or else any that is due. @param {Book} book @param {Mistake | undefined} current @param {string} wholeGame Its id. */
+export function nextMistake(book, current, wholeGame) {
+  const game = current && book.games().find(({ id }) => id === wholeGame);
+  const blunders = game?.blunders ?? [];
+  const index = blunders.findIndex(({ position }) => position === current?.position);
+  if (game && index >= 0 && blunders[index + 1])
+    return findMistake(book, { ...blunders[index + 1], rules: game.state.rules });
   return dueMistakes(book).find((mistake) => !current || keyOf(mistake) !== keyOf(current));
 }
 

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { narration, noSafeGift, winsAtOnce } from "../explain.js";
 import { visit } from "../navigation.js";
 import { positionAfter, readPosition, readValue, turns } from "../notation.js";
-import { button, card, control, icon } from "../parts/controls.js";
+import { button, card, control, stepButton } from "../parts/controls.js";
 import { defendedFrom } from "../parts/defend-button.js";
 import { gameTable } from "../parts/game-table.js";
 import { moveLabel } from "../parts/line.js";
@@ -38,9 +38,9 @@ export function defendView(app) {
   return screen(table, {
     actions: [
       button("Start again", backTo(tried[0]), step.status !== "ongoing"),
-      button("Done", () => visit(app, defendedFrom)),
+      button("Done", () => visit(app, defendedFrom(app))),
     ],
-    tools: [control("button.button", backTo(tried.at(-1)), { "aria-label": "Undo" }, icon("M15 5l-8 7 8 7"), "Undo")],
+    tools: [stepButton("Undo", backTo(tried.at(-1)))],
     cards: [defencesCard(app, canMove() ? strategy : undefined)],
   });
 }

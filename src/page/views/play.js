@@ -14,7 +14,6 @@ import { askForGame } from "../parts/new-game.js";
 import { screen } from "../parts/screen.js";
 import { shareCard } from "../parts/share.js";
 import { findGame } from "../record/games.js";
-import { continues } from "../state.js";
 import { counted, verdict } from "../words.js";
 /** @import {App} from "../app.js" */
 /** @import {Banner} from "../parts/table.js" */
@@ -79,7 +78,7 @@ function playActions(app) {
     button("New game", () => askForGame(app)),
     isLatest && isOver && button("Review the game", () => analyse(app), !blunders),
     kept && blunders && button(`Retry ${counted(blunders, "blunder")}`, () => retryGame(app, kept), true),
-    isLatest && displaced && !continues(state, displaced) && button("Resume your game", () => restore(app)),
+    isLatest && displaced.length > 0 && button("Resume your game", () => restore(app)),
     !isLatest && button("Back to the game", () => app.go(() => ({ at: null }), { history: "replace" }), true),
     !isLatest && isEngineTurn(app) && button("Play on from here", () => app.go(() => app.playing([]))),
   ];

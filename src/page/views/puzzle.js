@@ -57,7 +57,7 @@ function goal(app) {
 /** @param {App} app @param {number | undefined} length @param {boolean} [isPrimary] */
 function waysOn(app, length, isPrimary) {
   return [
-    app.displaced && button("Resume your puzzle", () => restore(app)),
+    app.displaced.length > 0 && button("Resume your puzzle", () => restore(app)),
     button("Next puzzle", () => nextPuzzle(app, length ?? 0), isPrimary),
   ];
 }

@@ -76,7 +76,7 @@ function resultsCard({ book }) {
   return card(
     "Results",
     rows.length > 0 ? figureTable(["Opponent", "Won", "Drawn", "Lost"], rows) : h("p", {}, "No results yet."),
-    h("p.note", {}, "A game counts if you play all of it against one level, with no hints and no take-backs."),
+    h("p.note", {}, "A game counts if you play all of it against one level, with no hints, take-backs or analysis."),
   );
 }
 

@@ -1,6 +1,6 @@
 // One of the player's own blunders, to be played better. Any move that keeps the win or the draw will do.
 
-import { retryNext } from "../blunders.js";
+import { mistakeAfter, retryNext } from "../blunders.js";
 import { h } from "../dom.js";
 import { ending } from "../explain.js";
 import { handOver, visit } from "../navigation.js";
@@ -9,7 +9,7 @@ import { button, card, row } from "../parts/controls.js";
 import { defendButton } from "../parts/defend-button.js";
 import { moveLabel } from "../parts/line.js";
 import { faultyStage, helpButtons, tryScreen } from "../parts/try-screen.js";
-import { dueMistakes, findMistake, mistakes, nextMistake } from "../record/mistakes.js";
+import { dueMistakes, findMistake, mistakes } from "../record/mistakes.js";
 import { BLANK } from "../state.js";
 import { isEnded } from "../tries.js";
 import { counted, dateInWords, moveInWords, sentence, valueInWords } from "../words.js";
@@ -34,7 +34,7 @@ export function retryView(app) {
 
 /** @param {App} app @param {Mistake | undefined} mistake @param {boolean} [isPrimary] */
 function nextButton(app, mistake, isPrimary) {
-  return button(nextMistake(app.book, mistake) ? "Next mistake" : "Finish", () => retryNext(app, mistake), isPrimary);
+  return button(mistakeAfter(app, mistake) ? "Next mistake" : "Finish", () => retryNext(app, mistake), isPrimary);
 }
 
 /** @param {App} app @param {string} goal @param {Mistake} [mistake] @returns {Stage} */

@@ -6,7 +6,7 @@ import { edits, stepEdits } from "../edits.js";
 import { whyImpossible } from "../explain.js";
 import { handOver } from "../navigation.js";
 import { PIECES, SQUARES, piecesLeft, readPosition, writePosition } from "../notation.js";
-import { button, card, control, icon } from "../parts/controls.js";
+import { button, card, stepButton } from "../parts/controls.js";
 import { askForGame } from "../parts/new-game.js";
 import { pasteCard } from "../parts/paste.js";
 import { rulesField } from "../parts/rules-field.js";
@@ -50,20 +50,13 @@ export function setupView(app) {
       button("Play from here", step.status === "ongoing" && (() => askForGame(app, () => finished(app)))),
       button("Clear", () => app.go(clear)),
     ],
-    tools: [
-      h(
-        "div.stepper",
-        {},
-        editButton(app, "undo", "Undo", "M15 5l-8 7 8 7"),
-        editButton(app, "redo", "Redo", "M9 5l8 7-8 7"),
-      ),
-    ],
+    tools: [h("div.stepper", {}, editButton(app, "undo"), editButton(app, "redo"))],
     cards: [editor, pasteCard(app), shareCard(app)],
   });
 }
 
-/** @param {App} app @param {"undo" | "redo"} way @param {string} label @param {string} outline */
-function editButton(app, way, label, outline) {
+/** @param {App} app @param {"undo" | "redo"} way */
+function editButton(app, way) {
   const step = async () => {
     const state = edits(app.store, way).at(-1);
     if (!state) return;
@@ -73,7 +66,7 @@ function editButton(app, way, label, outline) {
     await app.show(state, "replace");
   };
   const action = edits(app.store, way).length > 0 && (() => app.act(step));
-  return control("button.button", action, { "aria-label": label }, icon(outline), h("span", {}, label));
+  return stepButton(way === "undo" ? "Undo" : "Redo", action);
 }
 
 /** @param {App} app */
