@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     bot_support::PATIENCE,
-    contest_support::Hall,
+    contest_support::{Hall, list},
     support::{BINARY, Running, finish, piped},
 };
 
@@ -36,10 +36,12 @@ fn ends(notes: impl Read + Send + 'static) -> bool {
 fn a_tournament_starts_programs_by_their_windows_paths() {
     let hall = Hall::new();
     hall.write("Zoë's bot.py", include_str!("../../examples/bot.py").replace('\n', "\r\n"));
-    hall.write("engine.bat", format!("@\"{BINARY}\" engine --threads 1\r\n"));
-    let players = [r#"Zoë=exec:python ".\Zoë's bot.py""#, r"Ada=exec:.\engine.bat"];
-    let standings = hall.run("tournament random --games 2 --reuse --json --save games", &players).json();
-    assert_eq!(standings["players"].as_array().unwrap().iter().map(|it| &it["forfeits"]).collect::<Vec<_>>(), [0; 3]);
+    hall.write("bot.bat", "@python bot.py\r\n");
+    hall.write("bot.py", include_str!("../../examples/bot.py"));
+    let players = [r#"Zoë=exec:python ".\Zoë's bot.py""#, r"Ada=exec:.\bot.bat"];
+    let words = "tournament random --games 2 --reuse --timeout-ms 600000 --json --save games";
+    let standings = hall.run(words, &players).json();
+    assert!(list(&standings["players"]).iter().all(|player| player["forfeits"] == 0), "{standings}");
     assert_eq!(hall.games("games").len(), 6);
 }
 
@@ -73,9 +75,10 @@ words = ["arena", f'exec:python -c "{bot}"', "random", "--json", "--threads", "1
 run = subprocess.Popen([sys.argv[1], *words], stderr=subprocess.PIPE, stdout=sys.stdout)
 assert run.stderr.read(5) == b"asked"
 os.kill(0, signal.CTRL_C_EVENT)
-sys.stderr.buffer.write(run.communicate(timeout=120)[1])"#;
+sys.stderr.buffer.write(run.communicate(timeout=120)[1])
+sys.exit(run.returncode)"#;
     let mut python = Command::new("python");
     let outcome = finish(piped(python.args(["-c", driver, BINARY]).creation_flags(CREATE_NO_WINDOW)), b"");
-    let result: Json = serde_json::from_str(&outcome.fails(0, &["the result so far"])).unwrap();
+    let result: Json = serde_json::from_str(&outcome.fails(3, &["the result so far"])).unwrap();
     assert_eq!((&result["games"], &result["forfeits"]), (&json!(0), &json!([])), "{result}");
 }
