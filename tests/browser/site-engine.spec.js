@@ -35,6 +35,9 @@ const damaged = (bytes) => Buffer.from(bytes).fill(0, 100_000, 100_001).fill(1, 
 const never = () => new Promise(() => {});
 
 test.describe("the engine in the browser", { tag: "@site" }, () => {
+  // Storing the site for use offline takes longer than most of these tests, and has tests of its own.
+  test.use({ serviceWorkers: "block" });
+
   // The package's tests check them all, with the same module.
   test("a tenth of the known values are right", async ({ page, server }) => {
     const known = KNOWN.filter((row, number) => number % 10 === 0);
@@ -170,7 +173,7 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
     await Promise.any(page.workers().map((worker) => worker.evaluate(() => self.withheld)));
     release();
     expect((await moved).value).toBe(expected[1].value);
-    await expect.poll(() => news(page)).toBe("Ready to use offline");
+    await expect.poll(() => news(page)).toBe("");
   });
 
   for (const [fault, spoil] of Object.entries({ missing: () => null, damaged })) {
@@ -182,7 +185,7 @@ test.describe("the engine in the browser", { tag: "@site" }, () => {
       expect(await deepestTable(page, "classic")).toBe(6);
       host.alter = (path, bytes) => bytes;
       await expectLargeTables(page, "classic");
-      await expect.poll(() => news(page)).toBe("Ready to use offline");
+      await expect.poll(() => news(page)).toBe("");
     });
 
     test(`a module that is ${fault} is named, and the next try works`, async ({ page, host }) => {

@@ -17,7 +17,9 @@ const MEDIA_TYPES = { ".css": "text/css", ".html": "text/html", ".js": "text/jav
  * Serves each folder under its path; `url` is that of the first. `sent` lists the replies so far.
  * A test may set `alter(path, bytes)`, which gives the bytes to send, or nothing for a 404, and may take its time.
  */
-export async function startStaticHost(folders = { "/games/quarto": SITE }, { gzip = false, cors = false } = {}) {
+export async function startStaticHost(folders = { "/games/quarto": SITE }, options = {}) {
+  // As on GitHub Pages, a browser may keep any file for ten minutes.
+  const { gzip, cors, caching = "max-age=600" } = options;
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, host.origin).pathname.replace(/\/$/, "/index.html");
     const top = Object.keys(folders).findLast((top) => path.startsWith(`${top}/`));
@@ -25,8 +27,7 @@ export async function startStaticHost(folders = { "/games/quarto": SITE }, { gzi
       top === undefined ? null : await readFile(join(folders[top], path.slice(top.length))).catch(() => null);
     const bytes = stored && (await host.alter(path, stored));
     if (!bytes) return response.writeHead(404).end();
-    // As on GitHub Pages, a browser may keep any file for ten minutes.
-    const headers = { etag: `"${sha256(bytes)}"`, "cache-control": "max-age=600" };
+    const headers = { etag: `"${sha256(bytes)}"`, "cache-control": caching };
     if (cors) headers["access-control-allow-origin"] = "*";
     if (request.headers["if-none-match"] === headers.etag) return response.writeHead(304, headers).end();
     const body = gzip ? gzipSync(bytes) : bytes;
