@@ -74,7 +74,7 @@ test(
 
 test("a trip through Set up changes no result, and a position alone names no winner", async ({ ui }) => {
   await ui.open({ game: ":0 a1:2 b1:9 d4:4 c1:6 d1" });
-  await ui.button("Review the game").click();
+  await ui.button("Review game").click();
   await expect(ui.status).toContainText("Quarto! Engine wins");
   await ui.button("Edit position").click();
   await ui.expectGame("0246/..../..../...9");
@@ -108,7 +108,7 @@ test.describe(() => {
     await expect(ui.alert).toContainText("This link has a mistake");
     await expect(ui.button(/^Move \d/)).toHaveCount(4);
     await ui.open({ game: QUICK_WIN });
-    await ui.button("Resume your game").click();
+    await ui.button("Resume game").click();
     await ui.expectGame(UNDER_WAY);
     await ui.button(/^You win, 5 moves/).click();
     await ui.expectGame(QUICK_WIN);
@@ -196,7 +196,7 @@ test("take-backs and games never begun are not listed, and a take-back outlasts 
 test("a game or a puzzle that made way is still on offer after a second link", async ({ ui }) => {
   await ui.open({ game: UNDER_WAY });
   for (const opponent of ["friend", "perfect"]) await ui.open({ opponent });
-  await ui.button("Resume your game").click();
+  await ui.button("Resume game").click();
   await ui.expectGame(UNDER_WAY);
 
   await ui.open({ view: "puzzle", game: PUZZLE });

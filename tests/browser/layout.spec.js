@@ -120,7 +120,7 @@ test.describe("on a phone", () => {
   test("what comes next is in view, from the end of a game to its blunder and back", async ({ ui, page }) => {
     await ui.open({ game: `${SEESAW} a1:0`, opponent: "friend" });
     await ui.play(analyze(`${SEESAW} a1:0`).line[0], "tap");
-    await ui.button("Review the game").tap();
+    await ui.button("Review game").tap();
     await ui.button("See where it turned").click();
     await expectUncovered(ui.status.getByText("The game turned on move 5. Player 1 threw away a win."));
     await ui.button("More").click();

@@ -61,7 +61,7 @@ test("the perfect engine takes its win, and the review finds the cause", { tag: 
   await ui.open({ game: SEESAW, opponent: "perfect" });
   await ui.play("a1:0");
   await expect(ui.status).toContainText("Quarto! Engine wins");
-  await ui.button("Review the game").click();
+  await ui.button("Review game").click();
   await expect(ui.card("Review")).toContainText("The game turned on move 5. You threw away a win.");
 });
 

@@ -76,7 +76,9 @@ test("a review that fails is asked for again", async ({ ui, page }) => {
     route.request().postDataJSON().op === "review" && failures-- > 0 ? route.fulfill({ json }) : route.continue(),
   );
   await ui.open({ game: SEESAW, opponent: "perfect" });
-  await Promise.all([page.waitForResponse((reply) => reply.request().postDataJSON().op === "review"), ui.play("a1:0")]);
+  const refused = page.waitForResponse((reply) => reply.request().postDataJSON()?.op === "review");
+  await ui.play("a1:0");
+  await refused;
   await ui.tab("Rules");
   await ui.tab("Record");
   await expectMistakes(ui, 1, 0, 0);
@@ -157,7 +159,7 @@ test("no number of games pushes one out, and one that is removed stays away unti
 }) => {
   await ui.open({ game: QUICK_WIN, opponent: "friend" });
   for (let start = 0; start < 22; start += 1) {
-    const game = `:${start % 2} ${"abcd"[(start >> 1) % 4]}${1 + (start >> 3)}`;
+    const game = `:${1 + (start % 2)} ${"abcd"[(start >> 1) % 4]}${1 + (start >> 3)}`;
     await page.evaluate(
       (query) => {
         history.pushState(null, "", query);
@@ -174,13 +176,8 @@ test("no number of games pushes one out, and one that is removed stays away unti
   await expect(ui.earlier(QUICK_WIN)).toHaveCount(0);
   await ui.button("Put it back").click();
   await expect(ui.earlier(QUICK_WIN)).toBeVisible();
-  await ui
-    .button(/^Remove:/)
-    .first()
-    .click();
-  await ui.tab("Play");
-  await ui.expectGame(null);
-  await expect(ui.earlier()).toHaveCount(22);
+  // The game in progress cannot be removed.
+  await expect(ui.button(/^Remove:/)).toHaveCount(22);
 });
 
 test(
@@ -227,7 +224,7 @@ test("what version 1 stored is all there", async ({ ui, page }) => {
     "Unfinished, 3 moves · A friend here · Squares rules Undated",
     "You win, 5 moves · Level 3 · Classic rules Undated",
   ]);
-  await ui.button("Resume your game").click();
+  await ui.button("Resume game").click();
   await ui.play(":0");
   await ui.button(/^Remove: You win/).click();
   await page.reload();

@@ -57,7 +57,7 @@ function remove(app, game) {
     const { book, store } = app;
     // A screen that still had it would bring it back.
     for (const name of [game.state.view, `${game.state.view} displaced`]) {
-      if (store.states(name).some((state) => findGame(book, state) === game)) store.keep(name);
+      store.keep(name, ...store.states(name).filter((state) => findGame(book, state) !== game));
     }
     book.remove(game);
     app.inform("The game is removed, with its result and its blunders.", () => book.put(game));

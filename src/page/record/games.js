@@ -24,15 +24,9 @@ export function findGame(book, state) {
 export function keepGame(book, shown, steps, move) {
   const [state, same] = [mainLine(shown), findGame(book, shown)];
   if (isUntouched(state)) return;
-  const played = findGame(book, { ...state, view: "play" });
-  const hasHelp = shown.hints || state.view === "analyse";
-  if (hasHelp && played && !played.isOver && !played.isAided) book.put({ ...played, isAided: true });
-  // Another tab may have played on.
-  const stageOf = (/** @type {State} */ state) =>
-    findGame(book, state) ?? book.games(state.view).find((kept) => continues(kept.state, state));
-  if (!move && stageOf(state)) return;
-  const before =
-    move && (isUntouched({ ...state, game: move.game }) ? undefined : stageOf({ ...state, game: move.game }));
+  if (shown.hints || state.view === "analyse") markAided(book, state);
+  if (!move && latestStage(book, state)) return;
+  const before = move && latestStage(book, { ...state, game: move.game });
   const isOwnStage = before?.state.game === move?.game;
   const stages = book
     .games(state.view)
@@ -58,6 +52,18 @@ export function keepGame(book, shown, steps, move) {
     result: isWhole && !isAided ? result : "",
     blunders: null,
   });
+}
+
+/** The entry of this game, or of what another tab has made of it. @param {Book} book @param {State} state */
+function latestStage(book, state) {
+  if (isUntouched(state)) return undefined;
+  return findGame(book, state) ?? book.games(state.view).find((kept) => continues(kept.state, state));
+}
+
+/** If Play has this game in progress, it no longer counts towards a result. @param {Book} book @param {State} state */
+function markAided(book, state) {
+  const played = findGame(book, { ...state, view: "play" });
+  if (played && !played.isOver && !played.isAided) book.put({ ...played, isAided: true });
 }
 
 /** @param {State} state @returns {State} */

@@ -76,9 +76,9 @@ function playActions(app) {
   const blunders = isLatest && kept?.blunders?.length;
   return [
     button("New game", () => askForGame(app)),
-    isLatest && isOver && button("Review the game", () => analyse(app), !blunders),
+    isLatest && isOver && button("Review game", () => analyse(app), !blunders),
     kept && blunders && button(`Retry ${counted(blunders, "blunder")}`, () => retryGame(app, kept), true),
-    isLatest && displaced.length > 0 && button("Resume your game", () => restore(app)),
+    isLatest && displaced.length > 0 && button("Resume game", () => restore(app)),
     !isLatest && button("Back to the game", () => app.go(() => ({ at: null }), { history: "replace" }), true),
     !isLatest && isEngineTurn(app) && button("Play on from here", () => app.go(() => app.playing([]))),
   ];

@@ -60,11 +60,11 @@ function mistakesCard(app) {
 
 /** @param {App} app */
 function puzzlesCard({ book }) {
-  const { current, best } = streak(book);
+  const [{ current, best }, days] = [streak(book), daysInARow(book)];
   const rows = puzzleCounts(book).map(({ length, solved, tried }) => [`Win in ${length}`, solved, tried]);
   return card(
     "Puzzles",
-    tiles({ streak: current, "best streak": best, "days in a row": daysInARow(book) }),
+    tiles({ streak: current, "best streak": best, [days === 1 ? "day in a row" : "days in a row"]: days }),
     figureTable(["Length", "Solved", "Tried"], rows),
     h("p.note", {}, "Solved means at the first try, with no hints. A streak is puzzles solved in a row."),
   );
