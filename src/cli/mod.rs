@@ -22,6 +22,8 @@ mod export;
 mod grade;
 mod index;
 mod input;
+#[cfg(not(feature = "pipeline"))]
+mod no_pipeline;
 mod openings;
 mod options;
 mod play;
@@ -96,6 +98,8 @@ commands! {
     Status => status,
     #[cfg(feature = "pipeline")]
     ExportShards => export,
+    #[cfg(not(feature = "pipeline"))]
+    Build => no_pipeline,
     Index => index,
     Verify => verify,
     Book => book,
@@ -140,7 +144,7 @@ mod tests {
     #[test]
     fn every_help_has_an_example_of_its_own_command() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
+        for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
             let example = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             assert!(example.contains(&format!("quartobase {}", command.get_name())), "{}", command.get_name());
         }

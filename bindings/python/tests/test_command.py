@@ -26,7 +26,13 @@ def test_it_makes_and_uses_tables_without_rocksdb(tmp_path):
     assert run(COMMAND, "verify", "--sample", "5", "--tables", tmp_path).returncode == 0
     position, value = run(COMMAND, "dump", "--shards", shards).stdout.splitlines()[-1].split("\t")
     assert run(COMMAND, "eval", "--source", *tables, position).stdout == f"{position}\t{value}\ttable\n"
-    assert "unrecognized subcommand" in run(COMMAND, "solve").stderr
+
+
+def test_the_steps_that_need_rocksdb_say_so():
+    for words in ["solve", "build --depth 10", "status --help", "export-shards --db a --out b", "merge"]:
+        result = run(COMMAND, *words.split())
+        assert result.returncode == 1
+        assert "need RocksDB" in result.stderr
 
 
 def test_it_serves_until_ctrl_c():
