@@ -53,6 +53,7 @@ test.describe("the npm package in Node.js", { tag: "@package" }, () => {
         ["bad_request", () => engine.analyze(position, { rule: "squares" })],
         ["bad_request", () => engine.analyze(position, AbortSignal.abort())],
         ["bad_request", () => engine.analyze(position, { signal: new AbortController() })],
+        ["bad_request", () => engine.analyze(position, { abortSignal: AbortSignal.abort() })],
         ["bad_request", () => engine.move(position, "greedy")],
         ["bad_request", () => engine.move(position, { time_ms: Infinity })],
         ["bad_request", () => engine.move(position, { seed: 1n })],

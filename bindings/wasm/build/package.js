@@ -1,6 +1,6 @@
 // The files of the npm package.
 
-import { engineFiles, largeTables, licences, readFile, under } from "./files.js";
+import { engineFiles, largeTables, licences, readFile, readFolder, under } from "./files.js";
 
 /** @param {import("./files.js").Built} built @returns {import("./files.js").Files} */
 export function packageFiles(built) {
@@ -9,11 +9,11 @@ export function packageFiles(built) {
   files.delete("files.d.ts");
   const { name, ...fields } = JSON.parse(String(files.get("package.json")));
   const version = /^version = "(.*)"/m.exec(String(readFile("Cargo.toml")))?.[1];
-  // The other pages of the manual are not in the package, so links to them become plain words.
-  const manual = String(readFile("docs/javascript.md")).replace(/\[([^\]]+)\]\(\w+\.md[^)]*\)/g, "$1");
+  const manual = String(readFile("docs/javascript.md")).replace(/\]\((?=\w+\.md)/g, "](docs/");
   return new Map([
     ...files,
     ...under("assets/", tables),
+    ...under("docs/", readFolder("docs")),
     ...licences(built),
     ["README.md", Buffer.from(manual)],
     ["package.json", Buffer.from(`${JSON.stringify({ name, version, ...fields }, null, 2)}\n`)],

@@ -111,6 +111,7 @@ function asJson(request) {
     // JSON would write these as null or leave them out, which means an empty square or a default.
     const isLost = typeof value === "number" ? !isFinite(value) : ["function", "symbol"].includes(typeof value);
     if (isLost) throw new TypeError(`\`${name}\` is ${typeof value === "number" ? value : `a ${typeof value}`}`);
+    if (value?.throwIfAborted) throw new TypeError(`\`${name}\` is an AbortSignal, which goes in \`signal\``);
     return ArrayBuffer.isView(value) ? Array.from(/** @type {Int8Array} */ (value)) : value;
   };
   try {
