@@ -138,7 +138,10 @@ fn standard_stream(number: usize, path: &Path) -> Option<File> {
     use std::os::fd::AsFd;
 
     let stream = [io::stdin().as_fd(), io::stdout().as_fd(), io::stderr().as_fd()][number].try_clone_to_owned();
-    stream.ok().map(File::from).filter(|stream| is_named(stream, path))
+    // Only Linux is known to give these names the identity of the file behind them.
+    let names = [format!("/dev/std{}", ["in", "out", "err"][number]), format!("/dev/fd/{number}")];
+    let is_usual_name = names.iter().any(|name| path == Path::new(name));
+    stream.ok().map(File::from).filter(|stream| is_usual_name || is_named(stream, path))
 }
 
 #[cfg(not(unix))]

@@ -119,9 +119,13 @@ fn a_table_that_changes_while_in_use_gives_errors_and_never_another_value() {
         // Its own pages, each in the place of another.
         |path| fs::write(path, &fs::read(path).unwrap().repeat(2)[64..]).unwrap(),
     ];
-    for (version, access) in
-        ["v1", "v2"].into_iter().flat_map(|version| [Access::Scattered, Access::Mapped].map(|access| (version, access)))
-    {
+    // Windows does not let a mapped file be cut short.
+    let accesses = [
+        Access::Scattered,
+        #[cfg(unix)]
+        Access::Mapped,
+    ];
+    for (version, access) in ["v1", "v2"].into_iter().flat_map(|version| accesses.map(|access| (version, access))) {
         let (original, layer) = (fixture(&format!("{version}/tables")), Layer { rules: Rules::Classic, depth: 10 });
         let known = scanned(&Tables::open(std::slice::from_ref(&original), false).unwrap(), layer, 1);
         for (change, is_warm) in changes.into_iter().flat_map(|change| [(change, false), (change, true)]) {
