@@ -51,11 +51,19 @@ from_conda() {
         touch "$folder/installed"
 }
 
-# The oldest glibc that Rust and the prebuilt RocksDB run on, and a folder with it and with compilers for it.
-glibc=2.17
+# The oldest glibc that a release runs on, and a folder with it and with compilers for it. That is as old as numpy's wheels
+# go, and 2.17 runs some of RocksDB's destructors twice at exit.
+glibc=2.28
 glibc_folder=$cache/glibc-$glibc
 install_old_glibc() {
     from_conda "$glibc_folder" "gxx_impl_$conda_platform" "sysroot_$conda_platform=$glibc" || fail "this needs micromamba"
+}
+
+# on_old_glibc PROGRAM ARGUMENT...
+on_old_glibc() {
+    local libraries
+    libraries=$(echo "$glibc_folder"/*/sysroot/lib64)
+    "$libraries/ld-$glibc.so" --library-path "$libraries:$glibc_folder/lib" "$@"
 }
 
 # Prints the folder of a virtual environment's programs.

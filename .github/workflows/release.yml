@@ -28,12 +28,15 @@ jobs:
     timeout-minutes: 240
     env:
       IS_RELEASE: ${{ github.ref_type == 'tag' || github.event_name == 'workflow_dispatch' }}
+      # A later Rust has new lints, which must not hold up a tag.
+      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
       - uses: actions/checkout@v5
         with:
           # tools/test-install has Cargo clone the checkout, which it cannot do to a shallow one.
           fetch-depth: 0
           persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
@@ -76,19 +79,18 @@ jobs:
     needs: attach
     runs-on: ubuntu-24.04
     permissions:
-      contents: read
       pages: write
       id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
         with:
-          persist-credentials: false
-      - run: tools/build-site dist
+          name: release-ubuntu-24.04
+      - run: unzip -q ./*-site.zip && mv ./*-site site
       - uses: actions/upload-pages-artifact@v4
         with:
-          path: dist
+          path: site
       - uses: actions/deploy-pages@v4
         id: deployment
