@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
@@ -11,6 +12,15 @@ import { startStaticHost } from "./static-host.js";
 
 export const BINARY =
   process.env.QUARTOBASE ?? fileURLToPath(new URL("../../target/debug/quartobase", import.meta.url));
+
+/** For a server that cannot choose one itself. */
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
 
 export async function startServer(...flags) {
   const child = spawn(BINARY, ["serve", "--port", "0", ...flags], { stdio: ["ignore", "pipe", "inherit"] });

@@ -1,24 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 
 import { expect, test } from "@playwright/test";
 
-import { startServer } from "./hosts.js";
+import { freePort, startServer } from "./hosts.js";
 import { playFirstMove } from "./site-support.js";
 import { startStaticHost } from "./static-host.js";
 
 /** The manual's own lines. */
 const LOCATION = /```nginx\n(.*?)```/s.exec(readFileSync(new URL("../../docs/server.md", import.meta.url), "utf8"))[1];
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 async function startNginx(port, locations) {
   const folder = test.info().outputPath("nginx");

@@ -1,24 +1,15 @@
 // The system's Firefox or WebKit, through WebDriver. Playwright drives only builds of its own of those two.
 
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
 
 import { expect } from "@playwright/test";
+
+import { freePort } from "./hosts.js";
 
 const DRIVERS = {
   firefox: { program: "geckodriver", flags: ["--websocket-port=0"], "moz:firefoxOptions": { args: ["-headless"] } },
   webkit: { program: "WebKitWebDriver", flags: [] },
 };
-
-/** WebKit's driver cannot choose a port itself. */
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 /** Calls `use` with a new browser, and then ends it. */
 export async function withBrowser(name, use) {
