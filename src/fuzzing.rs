@@ -5,9 +5,9 @@ use std::{path::Path, sync::LazyLock};
 use crate::{
     bot::{ecam::messages as ecam, twente::messages as twente},
     engine::Engine,
-    game::{Game, Rules},
+    game::{Game, Piece, Rules},
     input::{Notation, Reader},
-    pipeline::decode_unit,
+    pipeline::decode_records,
     stop::Stop,
     storage::{Container, Contents, Kind, with_checksums_mended},
     symmetry::{Layer, Unit},
@@ -49,7 +49,13 @@ pub fn shard(bytes: &[u8]) -> bool {
     let index = |number: usize| {
         let (layer, section, mut census) = (file.layer, &file.sections[number], Census::default());
         let unit = *some_units(layer, section.units.iter().copied()).first()?;
-        let records = decode_unit(layer, unit, section.boards, &file.read(number).ok()?)?;
+        let records = decode_records(layer, section.boards, &file.read(number).ok()?)?;
+        // In the program, the published checksum vouches for the boards.
+        let pieces =
+            |arrangement: u64| (0..layer.placed()).map(move |slot| Piece::from_nibble(arrangement >> (4 * slot)));
+        let is_own =
+            |arrangement| unit.pieces == pieces(arrangement).collect() && arrangement >> (4 * layer.placed()) == 0;
+        records.iter().all(|record| is_own(record.arrangement)).then_some(())?;
         take_census(layer, &records, &mut census);
         encode_block(layer, &[(unit, records)], &Encoder::new(census)).ok()
     };

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::options::{RulesFlag, TableFlags, Threads, stored_depth};
 use crate::{
-    pipeline::{Figures, SHORT_BYTES, differs, is_published, published_figures, summarise, wrong_file},
+    pipeline::{Figures, SHORT_BYTES, differs, published_figures, summarise, wrong_file},
     storage::{Output, WholeFile},
     symmetry::Layer,
 };
@@ -49,11 +49,9 @@ impl Args {
     }
 
     fn print_published(&self) -> Result<()> {
-        let (rules, mut figures) = (self.rules.rules, published_figures(self.rules.rules));
-        let deepest = figures.len().saturating_sub(1);
-        figures.retain(|figures| self.depth.is_none_or(|depth| depth == figures.depth));
-        ensure!(!figures.is_empty(), "the published solution of the {rules} rules ends at depth {deepest}");
-        figures.iter().try_for_each(|figures| self.print(figures))
+        let figures = published_figures(self.rules.rules);
+        let is_wanted = |figures: &&Figures| self.depth.is_none_or(|depth| depth == figures.depth);
+        figures.iter().filter(is_wanted).try_for_each(|figures| self.print(figures))
     }
 
     fn print_tables(&self) -> Result<()> {
@@ -67,8 +65,7 @@ impl Args {
         for layer in layers {
             if !tables.is_complete(layer) {
                 let (held, all) = (tables.units(layer).len(), layer.unit_count());
-                let hint = if is_published(layer) { "; --published has its figures" } else { "" };
-                bail!("{layer} is not solved: the tables hold {held} of its {all} units{hint}");
+                bail!("{layer} is not solved: the tables hold {held} of its {all} units; --published has its figures");
             }
             let (figures, checksums) = summarise(&tables, layer)?;
             for (&unit, checksum) in tables.units(layer).iter().zip(checksums) {

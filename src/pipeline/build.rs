@@ -12,14 +12,14 @@ use super::{
     Export, JobError, Ledger, Part, Shards, Solve,
     disk::{Disk, Sizes, bytes_in, split},
     index,
-    published::{check_table, wrong_units},
+    published::{check_table, wrong_file, wrong_units},
     stage::{Stage, drop_folder},
     stop::unless_stopped,
 };
 use crate::{
     game::Rules,
     progress::{self, note},
-    storage::{Cause, Container, FileError, check_writable, create_folder},
+    storage::{Container, FileError, check_writable, create_folder},
     symmetry::{Layer, Unit},
     table::Tables,
 };
@@ -171,11 +171,8 @@ impl Build<'_> {
         let (tables, shards) = (self.tables_with(&[])?, Shards::for_layer(shards, layer)?);
         let units: Vec<Unit> = shards.units(layer).into_iter().map(|(unit, _)| unit).collect();
         progress::enter_stage(0.0);
-        let wrong = wrong_units(&tables, layer, &units, |unit, found| shards.checksum(layer, unit) != Some(found))?;
-        wrong.first().map_or(Ok(()), |&unit| {
-            let cause = format!("unit {unit} of {layer} differs from its shard; delete this file, and build it again");
-            Err(Cause::Other(cause).at(tables.path_of(layer, unit)).into())
-        })
+        let wrong = wrong_units(&tables, layer, &units)?;
+        wrong.first().map_or(Ok(()), |&unit| Err(wrong_file(tables.path_of(layer, unit), layer, unit).into()))
     }
 }
 

@@ -29,9 +29,9 @@ impl Sizes {
             (Rules::Classic, 9) => [3.35, 5.0, 1.04],
             (Rules::Classic, 8) => [3.93, 6.3, 1.17],
             (Rules::Classic, _) => [4.4, 6.7, 1.2],
-            (Rules::Squares, 10) => [2.06, 3.84, 0.53],
+            (Rules::Squares, 10) => [2.06, 3.84, 0.5],
             (Rules::Squares, 9) => [2.88, 4.67, 0.83],
-            (Rules::Squares, 8) => [4.35, 5.98, 1.54],
+            (Rules::Squares, 8) => [4.35, 5.98, 1.46],
             (Rules::Squares, _) => [6.9, 6.94, 2.82],
         };
         let boards = layer.estimated_boards(units) as f64;

@@ -53,7 +53,11 @@ impl Export<'_> {
                 store.ledger.depths().into_iter().filter(|&found| self.depth.is_none_or(|depth| depth == found))
             {
                 let layer = Layer { rules, depth };
-                self.merge(layer, index, store.all_markers(layer)?, layers.entry(layer).or_default())?;
+                let origins = layers.entry(layer).or_default();
+                // Copies of a unit agree, since each is compared with the published solution.
+                for (unit, marker) in store.all_markers(layer)?.into_iter().filter(|&(unit, _)| self.part.holds(unit)) {
+                    origins.entry(unit).or_insert((index, marker));
+                }
             }
             open.extend((index < OPEN_DATABASES).then_some(store));
         }
@@ -63,12 +67,8 @@ impl Export<'_> {
         }
 
         let publisher = Publisher::open(Kind::Shard, self.out)?;
-        for (&layer, origins) in &layers {
-            let existing = Shards::for_layer(self.out, layer)?;
-            existing.check_rules(layer, first)?;
-            for (&unit, &(index, marker)) in origins {
-                existing.check_agrees(layer, unit, marker.checksum, &self.databases[index])?;
-            }
+        for &layer in layers.keys() {
+            Shards::for_layer(self.out, layer)?.check_rules(layer, first)?;
         }
         let publish = |(&layer, origins): (&Layer, &Origins)| {
             let units: Vec<SizedUnit> = origins.iter().map(|(&unit, (_, marker))| (unit, marker.boards)).collect();
@@ -84,16 +84,6 @@ impl Export<'_> {
 
     fn open(&self, index: usize) -> Result<Store, JobError> {
         Store::read(&self.databases[index], OPEN_FILES / self.databases.len().min(OPEN_DATABASES))
-    }
-
-    fn merge(&self, layer: Layer, index: usize, markers: Markers, origins: &mut Origins) -> Result<(), FileError> {
-        for (unit, marker) in markers.into_iter().filter(|&(unit, _)| self.part.holds(unit)) {
-            let (earlier, earlier_marker) = *origins.entry(unit).or_insert((index, marker));
-            if earlier_marker != marker {
-                return Err(FileError::conflict(&self.databases[index], &self.databases[earlier], layer, unit));
-            }
-        }
-        Ok(())
     }
 }
 

@@ -31,10 +31,10 @@ mod verify;
 pub(crate) use index::{index, rewrite, write_tables};
 pub(crate) use part::Part;
 pub(crate) use publish::Coverage;
-pub(crate) use published::{SHORT_BYTES, differs, is_published, units_unlike_published, wrong_file};
+pub(crate) use published::{SHORT_BYTES, differs, units_unlike_published, wrong_file};
 pub(crate) use shard::Shards;
 #[cfg(any(fuzzing, test))]
-pub(crate) use shard_format::decode_unit;
+pub(crate) use shard_format::decode_records;
 pub(crate) use source::Source;
 pub(crate) use stop::{JobError, stop_on_signals};
 pub(crate) use summary::{Figures, published_figures, summarise};

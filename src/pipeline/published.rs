@@ -5,7 +5,7 @@ use std::{path::Path, sync::OnceLock};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{JobError, shard_format::encode_unit, stop::unless_stopped, summary::published_figures};
+use super::{JobError, shard_format::encode_unit, stop::unless_stopped};
 use crate::{
     game::Rules,
     progress::Progress,
@@ -17,31 +17,23 @@ use crate::{
 /// The bytes of each checksum that `stats --short` keeps.
 pub(crate) const SHORT_BYTES: usize = 4;
 
-/// By depth and then by unit. `file` is what `stats --checksums` wrote for the first depths, short or not.
-fn by_depth(rules: Rules, depths: usize, mut file: &[u8]) -> Vec<&[u8]> {
-    let counts: Vec<usize> = (0..depths as u8).map(|depth| Layer { rules, depth }.unit_count()).collect();
-    let width = file.len() / counts.iter().sum::<usize>();
-    counts.into_iter().map_while(|count| file.split_off(..count * width)).collect()
-}
-
-fn checksums(layer: Layer) -> Option<&'static [u8]> {
+/// By unit. Each file is what `stats --short --checksums` wrote for every depth.
+fn checksums(layer: Layer) -> &'static [u8] {
     static FILES: [&[u8]; Rules::ALL.len()] =
         [include_bytes!("../../data/classic.checksums"), include_bytes!("../../data/squares.checksums")];
     static READ: [OnceLock<Vec<&[u8]>>; Rules::ALL.len()] = [const { OnceLock::new() }; _];
-    let read = || by_depth(layer.rules, published_figures(layer.rules).len(), FILES[layer.rules as usize]);
-    READ[layer.rules as usize].get_or_init(read).get(usize::from(layer.depth)).copied()
+    let by_depth = || {
+        let mut file = FILES[layer.rules as usize];
+        let lengths = (0..=Layer::MAX_DEPTH).map(|depth| Layer { depth, ..layer }.unit_count() * SHORT_BYTES);
+        lengths.map(|length| file.split_off(..length).expect("the tests check the published files")).collect()
+    };
+    READ[layer.rules as usize].get_or_init(by_depth)[usize::from(layer.depth)]
 }
 
-pub(crate) fn is_published(layer: Layer) -> bool {
-    checksums(layer).is_some()
-}
-
-/// Whether a unit's layer is published, and has other values for it.
+/// Whether the published solution has other values for a unit, or no such unit.
 pub(crate) fn differs(layer: Layer, unit: Unit, checksum: u64) -> bool {
-    checksums(layer).is_some_and(|all| {
-        let width = all.len() / layer.unit_count();
-        layer.number_of(unit).is_none_or(|number| all[number * width..][..width] != checksum.to_le_bytes()[..width])
-    })
+    let published = |number: usize| &checksums(layer)[number * SHORT_BYTES..][..SHORT_BYTES];
+    layer.number_of(unit).is_none_or(|number| *published(number) != checksum.to_le_bytes()[..SHORT_BYTES])
 }
 
 /// The fault of a unit that [`differs`].
@@ -54,13 +46,8 @@ pub(crate) fn wrong_file(path: &Path, layer: Layer, unit: Unit) -> FileError {
     unlike(layer, unit, "; delete this file, and build it again").at(path)
 }
 
-/// Those of some units, which the tables hold, that `is_wrong` finds to have a wrong checksum.
-pub(super) fn wrong_units(
-    tables: &Tables,
-    layer: Layer,
-    units: &[Unit],
-    is_wrong: impl Fn(Unit, u64) -> bool + Sync,
-) -> Result<Vec<Unit>, JobError> {
+/// Those of some units, which the tables hold, that differ from the published solution.
+pub(super) fn wrong_units(tables: &Tables, layer: Layer, units: &[Unit]) -> Result<Vec<Unit>, JobError> {
     let progress = Progress::new(format!("comparing {layer}"), layer.estimated_boards(units), "boards");
     let judged = units.par_iter().with_max_len(64).map_init(
         || tables.scanner(),
@@ -68,7 +55,7 @@ pub(super) fn wrong_units(
             unless_stopped()?;
             let checksum = scanner.records(layer, unit)?.map(|records| xxh3_64(&encode_unit(layer, &records)));
             progress.advance(unit.estimated_boards(layer.rules));
-            Ok(checksum.is_none_or(|checksum| is_wrong(unit, checksum)).then_some(unit))
+            Ok(checksum.is_none_or(|checksum| differs(layer, unit, checksum)).then_some(unit))
         },
     );
     judged.filter_map(Result::transpose).collect()
@@ -76,11 +63,10 @@ pub(super) fn wrong_units(
 
 /// The units held of a layer that differ from the published solution. They must be real.
 pub(crate) fn units_unlike_published(tables: &Tables, layer: Layer) -> Result<Vec<Unit>, JobError> {
-    let units = if is_published(layer) { tables.units(layer) } else { &[] };
-    wrong_units(tables, layer, units, |unit, checksum| differs(layer, unit, checksum))
+    wrong_units(tables, layer, tables.units(layer))
 }
 
-/// Checks every byte of a table, and compares what is published of it.
+/// Checks every byte of a table, and compares it with the published solution.
 pub(super) fn check_table(path: &Path) -> Result<(), JobError> {
     let (file, mut tables) = (Container::open(Kind::Table, path, Access::Whole)?, Tables::default());
     let layer = file.layer;
@@ -94,12 +80,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn whole_checksums_are_read_as_short_ones_are() {
-        for width in [SHORT_BYTES, 8] {
-            let units = [0, 1, 2, 3].map(|depth| Layer { rules: Rules::Squares, depth }.unit_count());
-            let file: Vec<u8> = (0..4).flat_map(|depth| vec![depth as u8; units[depth] * width]).collect();
-            let expected: Vec<_> = (0..4).map(|depth| vec![depth as u8; units[depth] * width]).collect();
-            assert_eq!(by_depth(Rules::Squares, 4, &file), expected);
+    fn the_files_end_with_the_last_unit_of_the_deepest_depth() {
+        let files = [
+            include_bytes!("../../data/classic.checksums").len(),
+            include_bytes!("../../data/squares.checksums").len(),
+        ];
+        for (rules, length) in Rules::ALL.into_iter().zip(files) {
+            assert_eq!(
+                (0..=Layer::MAX_DEPTH).map(|depth| checksums(Layer { rules, depth }).len()).sum::<usize>(),
+                length
+            );
         }
     }
 }

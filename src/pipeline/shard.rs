@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Source,
-    published::{differs, is_published, wrong_file},
+    published::{differs, wrong_file},
     shard_format::decode_records,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     table::Record,
 };
 
-/// The shards of a folder, all of one rule set. They may overlap, where they agree. None differs from the published solution.
+/// The shards of a folder, all of one rule set. They may overlap. None differs from the published solution.
 #[derive(Default)]
 pub(crate) struct Shards {
     files: Vec<Container>,
@@ -55,7 +55,6 @@ impl Shards {
                 if differs(file.layer, unit, section.checksum) {
                     return Err(wrong_file(&path, file.layer, unit));
                 }
-                shards.check_agrees(file.layer, unit, section.checksum, &path)?;
                 shards.places.entry(file.layer).or_default().insert(unit, (shards.files.len(), index));
             }
             shards.files.push(file);
@@ -71,16 +70,9 @@ impl Shards {
         }
     }
 
-    /// Refuses a newcomer's unit whose records differ from those here.
-    pub(super) fn check_agrees(&self, layer: Layer, unit: Unit, checksum: u64, source: &Path) -> Result<(), FileError> {
-        match self.checksum(layer, unit) {
-            Some(own) if own != checksum => Err(FileError::conflict(source, self.path_of(layer, unit), layer, unit)),
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn checksum(&self, layer: Layer, unit: Unit) -> Option<u64> {
-        Some(self.section(*self.places.get(&layer)?.get(&unit)?).checksum)
+    #[cfg(feature = "pipeline")]
+    pub(super) fn has(&self, layer: Layer, unit: Unit) -> bool {
+        self.places.get(&layer).is_some_and(|units| units.contains_key(&unit))
     }
 
     fn section(&self, (file, section): (usize, usize)) -> &Section {
@@ -108,11 +100,7 @@ impl Source for Shards {
         let place = self.places[&layer][&unit];
         let file = &self.files[place.0];
         let records = decode_records(layer, self.section(place).boards, &file.read(place.1)?);
-        // A table that lacked a board would give an error for it. A published checksum has vouched for the boards already.
-        let are_own = |records: &Vec<Record>| {
-            is_published(layer) || records.iter().map(|record| record.arrangement).eq(unit.arrangements(layer.rules))
-        };
-        records.filter(are_own).ok_or(Cause::Corrupt("a unit has other boards than its own")).at(&file.path)
+        records.ok_or(Cause::Corrupt("a unit has other boards than its own")).at(&file.path)
     }
 
     fn path_of(&self, layer: Layer, unit: Unit) -> &Path {

@@ -3,8 +3,7 @@
 use binout::{Serializer, VByte};
 
 use crate::{
-    game::{Piece, PieceSet},
-    symmetry::{Layer, Unit},
+    symmetry::Layer,
     table::{Record, Row},
 };
 
@@ -28,7 +27,7 @@ pub(super) fn encode_unit(layer: Layer, records: &[Record]) -> Vec<u8> {
 }
 
 /// `None` unless there are that many records, in ascending order. Their arrangements may be anything.
-pub(super) fn decode_records(layer: Layer, boards: u32, mut bytes: &[u8]) -> Option<Vec<Record>> {
+pub(crate) fn decode_records(layer: Layer, boards: u32, mut bytes: &[u8]) -> Option<Vec<Record>> {
     let (mut records, mut arrangement) = (Vec::with_capacity(bytes.len().min(boards as usize)), 0u64);
     let row_mask = u64::MAX >> (64 - 8 * row_bytes(layer));
     while !bytes.is_empty() {
@@ -48,14 +47,4 @@ pub(super) fn decode_records(layer: Layer, boards: u32, mut bytes: &[u8]) -> Opt
         records.push(Record { arrangement, row: Row(row & row_mask) });
     }
     (records.len() == boards as usize).then_some(records)
-}
-
-/// [`decode_records`], if each is an arrangement of the unit's pieces.
-#[cfg_attr(not(feature = "pipeline"), allow(dead_code))]
-pub(crate) fn decode_unit(layer: Layer, unit: Unit, boards: u32, bytes: &[u8]) -> Option<Vec<Record>> {
-    let is_own = |&Record { arrangement, .. }: &Record| {
-        let pieces: PieceSet = (0..layer.placed()).map(|slot| Piece::from_nibble(arrangement >> (4 * slot))).collect();
-        pieces == unit.pieces && arrangement >> (4 * layer.placed()) == 0
-    };
-    decode_records(layer, boards, bytes).filter(|records| records.iter().all(is_own))
 }

@@ -68,7 +68,7 @@ impl Stage {
         }
         if shards.exists() {
             let shards = Shards::for_layer(&shards, self.layer)?;
-            units.retain(|&unit| shards.checksum(self.layer, unit).is_none());
+            units.retain(|&unit| !shards.has(self.layer, unit));
         }
         Ok(Sizes::of(self.layer, &units).work())
     }

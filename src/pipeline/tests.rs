@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{Shards, check_bytes, check_logic, index, shard_format::encode_unit, summarise, units_unlike_published};
+use super::{Shards, check_bytes, check_logic, shard_format::encode_unit, summarise, units_unlike_published};
 use crate::{
     game::Rules,
     search::Solver,
@@ -15,8 +15,6 @@ use crate::{
 };
 
 const LAYER: Layer = Layer { rules: Rules::Classic, depth: 10 };
-/// Here only the copies of a unit, and its own boards, can show it to be wrong.
-const UNPUBLISHED: Layer = Layer { rules: Rules::Squares, depth: 10 };
 
 /// A small unit, and its first boards.
 fn solved(layer: Layer, boards: usize) -> (Unit, Vec<Record>) {
@@ -126,53 +124,18 @@ fn a_unit_that_two_tables_disagree_on_has_no_answer() {
 }
 
 #[test]
-fn shards_that_disagree_are_refused() {
-    let (folder, truth) = (TempDir::new().unwrap(), solved(UNPUBLISHED, 100));
-    write(Kind::Shard, UNPUBLISHED, folder.path(), "a", &truth);
-    write(Kind::Shard, UNPUBLISHED, folder.path(), "b", &truth);
-    assert!(Shards::open(folder.path()).is_ok());
-    write(Kind::Shard, UNPUBLISHED, folder.path(), "b", &falsified(UNPUBLISHED, truth));
-    let error = Shards::open(folder.path()).err().unwrap().to_string();
-    assert!(error.contains("b.shard: conflicting values") && error.contains("a.shard"), "{error}");
-}
-
-#[test]
-fn a_shard_that_lacks_boards_makes_no_table() {
-    let folder = TempDir::new().unwrap();
-    write(Kind::Shard, UNPUBLISHED, folder.path(), "short", &solved(UNPUBLISHED, 100));
-    let error =
-        index(&Shards::open(folder.path()).unwrap(), &folder.path().join("out"), None).err().unwrap().to_string();
-    assert!(error.contains("short.shard: corrupt"), "{error}");
-}
-
-#[cfg(feature = "pipeline")]
-#[test]
-fn databases_that_disagree_are_refused() {
-    use super::{
-        Export, Part,
-        database::{Job, Solved, Store},
-    };
-
-    let (folder, truth) = (TempDir::new().unwrap(), solved(UNPUBLISHED, 100));
-    let database = |name: &str, unit: (Unit, Vec<Record>)| {
-        std::fs::create_dir(folder.path().join(name)).unwrap();
-        let mut store = Store::write(&folder.path().join(name), Some(Rules::Squares)).unwrap();
-        store.ledger.begin(Job { depth: UNPUBLISHED.depth, part: Part::WHOLE });
-        store.ledger.write(store.folder()).unwrap();
-        store.commit(UNPUBLISHED, &[Solved::new(UNPUBLISHED, unit.0, &unit.1)]).unwrap();
-        store.folder().to_owned()
-    };
-    let (databases, out) =
-        ([database("a", truth.clone()), database("b", falsified(UNPUBLISHED, truth))], folder.path().join("out"));
-    let refusal = |databases: &[PathBuf]| {
-        Export { databases, out: &out, depth: None, part: Part::WHOLE, checks_existing: true }
-            .run()
-            .err()
-            .map(|error| error.to_string())
-    };
-    assert!(refusal(&databases).unwrap().contains("b: conflicting values"));
-    assert_eq!(refusal(&databases[..1]), None);
-    assert!(refusal(&databases[1..]).unwrap().contains("b: conflicting values"));
+fn a_shard_with_a_wrong_value_or_too_few_boards_is_refused() {
+    for layer in Rules::ALL.map(|rules| Layer { rules, ..LAYER }) {
+        let (folder, truth) = (TempDir::new().unwrap(), solved(layer, usize::MAX));
+        write(Kind::Shard, layer, folder.path(), "a", &truth);
+        write(Kind::Shard, layer, folder.path(), "b", &truth);
+        assert!(Shards::open(folder.path()).is_ok());
+        for wrong in [(truth.0, truth.1[1..].to_vec()), falsified(layer, truth)] {
+            write(Kind::Shard, layer, folder.path(), "b", &wrong);
+            let error = Shards::open(folder.path()).err().unwrap().to_string();
+            assert!(error.contains("b.shard") && error.contains("differs from the published solution"), "{error}");
+        }
+    }
 }
 
 #[cfg(feature = "pipeline")]

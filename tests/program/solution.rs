@@ -50,16 +50,14 @@ fn the_shipped_tables_have_the_published_figures() {
             .map(|flags| run(&[&["stats", "--json", "--rules", rules], flags].concat()).ok());
         assert!(from_tables.lines().count() == deepest + 1 && published.starts_with(&from_tables));
     }
-    run(&["stats", "--published", "--rules", "squares", "--depth", "7"]).fails(1, &["ends at depth 6"]);
 }
 
 #[test]
 fn the_published_boards_with_their_copies_are_all_the_boards() {
     let counts = positions_file("counts.tsv");
-    let mut rows: Vec<Vec<&str>> =
+    let rows: Vec<Vec<&str>> =
         counts.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect()).collect();
-    rows.retain(|row| row[..2] != ["squares", "7"]);
-    assert_eq!(rows.len(), 16);
+    assert_eq!(rows.len(), 20);
     for row in rows {
         let figures = run(&["stats", "--published", "--json", "--rules", row[0], "--depth", row[1]]).json();
         let positions: u64 = figures["values"].as_object().unwrap().values().filter_map(Json::as_u64).sum();

@@ -12,11 +12,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     game::Rules,
     pipeline::{
-        published::{differs, is_published},
-        shard_format::{decode_unit, encode_unit, row_bytes},
+        published::differs,
+        shard_format::{encode_unit, row_bytes},
     },
     symmetry::{Layer, Unit},
-    table::{ImmediateWins, Record},
+    table::Record,
 };
 
 /// A scan of the markers reads a piece or two beside each.
@@ -66,17 +66,8 @@ impl Solved {
     pub(super) fn layer(&self, rules: Rules) -> Option<Layer> {
         let (layer, start) = (Layer::of_boards(rules, self.unit.squares.len()), Layer { rules, depth: 0 });
         let layer = if layer.depth == 1 && self.section.len() == 1 + row_bytes(start) { start } else { layer };
-        let (&Solved { unit, marker, .. }, is_stored) = (self, layer.depth <= Layer::MAX_DEPTH);
-        let has_own_boards = |records: Vec<Record>| {
-            let immediate = ImmediateWins::new(rules, unit);
-            records.iter().map(|record| record.arrangement).eq(unit.arrangements(rules))
-                && records.iter().all(|record| record.row.immediate_wins() == immediate.of(record.arrangement))
-        };
-        let fits = is_stored
-            && layer.has(unit)
-            && !differs(layer, unit, marker.checksum)
-            && (is_published(layer)
-                || decode_unit(layer, unit, marker.boards, &self.section).is_some_and(has_own_boards));
+        let fits =
+            layer.depth <= Layer::MAX_DEPTH && layer.has(self.unit) && !differs(layer, self.unit, self.marker.checksum);
         fits.then_some(layer)
     }
 
