@@ -8,7 +8,10 @@
 
 use std::fmt;
 
-use super::text::{LINE_ENDS, is_slip, is_value, plain_name};
+use super::{
+    entry::Players,
+    text::{LINE_ENDS, is_invisible, is_slip, is_value, plain_name, unquoted},
+};
 use crate::game::Rules;
 
 const STARTED: &str = " started; ";
@@ -16,6 +19,8 @@ const FOLLOWED: &str = " followed; ";
 const FORFEITED: &str = " forfeited, ";
 const WON: &str = " won";
 const DRAWN: &str = "drawn";
+/// A spreadsheet that saves a game again puts its own separator for ours.
+const CLAUSE_ENDS: [char; 4] = [',', ';', '\t', '|'];
 
 /// What the comment of a saved game says. The names are other people's text: show them through `quoting`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +65,7 @@ impl Caption {
         }
         let (name, forfeit) = match read_name(result, FORFEITED) {
             Some((name, reason)) => (name, Some(reason.to_owned())),
-            None => (unquoted(result.strip_suffix(WON)?)?, None),
+            None => (from_json(result.strip_suffix(WON)?)?, None),
         };
         let is_follower = name != caption.starter;
         if is_follower && *caption.follower.get_or_insert_with(|| name.clone()) != name {
@@ -68,6 +73,26 @@ impl Caption {
         }
         Some(Caption { winner: Some(usize::from(is_follower != forfeit.is_some())), forfeit, ..caption })
     }
+}
+
+/// The players of a saved game, even if a spreadsheet or a chat has changed the spaces and separators of its comment.
+pub(super) fn named_players(line: &str) -> Option<Players> {
+    if let Some(Caption { starter, follower, winner, forfeit, .. }) = Caption::of_line(line) {
+        let (first, second) = (starter.trim().into(), follower.map(|name| name.trim().into()));
+        return Some(Players { first, second, winner_by_forfeit: forfeit.and(winner) });
+    }
+    let comment = line.split_once('#')?.1.replace(is_invisible, "");
+    let clauses =
+        comment.split(CLAUSE_ENDS).map(|clause| unquoted(clause).split_whitespace().collect::<Vec<_>>().join(" "));
+    // The game's number and its rules come first.
+    let mut clauses = clauses.filter(|clause| !clause.is_empty()).skip(2);
+    let mut name_before = |marker: &str| {
+        let verb = marker.trim_end().trim_end_matches(CLAUSE_ENDS);
+        Some(unquoted(clauses.next()?.strip_suffix(verb)?).to_owned())
+    };
+    let (first, second, loser) = (name_before(STARTED)?, name_before(FOLLOWED)?, name_before(FORFEITED));
+    let winner_by_forfeit = loser.and_then(|loser| [&second, &first].iter().position(|&name| *name == loser));
+    Some(Players { first, second: Some(second), winner_by_forfeit })
 }
 
 /// The rules that a clause of a comment names, as `squares rules` or `rules: squares`, or that a column after a tab does.
@@ -83,7 +108,7 @@ pub(crate) fn named_rules(text: &str) -> Option<Rules> {
         let (code, comment) = line.split_once('#').unwrap_or((line, ""));
         let mut columns = code.split('\t').skip(1).take_while(|column| !is_value(column.trim()));
         let by_column = columns.find_map(|column| plain_name(column).parse().ok().or_else(|| of_clause(column)));
-        by_column.or_else(|| comment.split([',', ';', '\t', '|']).find_map(of_clause))
+        by_column.or_else(|| comment.split(CLAUSE_ENDS).find_map(of_clause))
     })
 }
 
@@ -93,13 +118,13 @@ fn write_name(name: &str) -> String {
     if has_marker || name.starts_with('"') { serde_json::Value::from(name).to_string() } else { name.into() }
 }
 
-fn unquoted(name: &str) -> Option<String> {
+fn from_json(name: &str) -> Option<String> {
     if name.starts_with('"') { serde_json::from_str(name).ok() } else { Some(name.into()) }
 }
 
 /// The name before `marker`, and the text after that.
 fn read_name<'a>(text: &'a str, marker: &str) -> Option<(String, &'a str)> {
-    text.match_indices(marker).find_map(|(at, _)| Some((unquoted(&text[..at])?, &text[at + marker.len()..])))
+    text.match_indices(marker).find_map(|(at, _)| Some((from_json(&text[..at])?, &text[at + marker.len()..])))
 }
 
 #[cfg(test)]
@@ -122,6 +147,29 @@ mod tests {
         assert_eq!(read("B (level:2) won"), (b(), Some(1), None));
         assert_eq!(read("B (level:2) forfeited, it won"), (b(), Some(0), Some("it won".into())));
         assert_eq!(Caption::of_line(":7 a1:f  # my best game"), None);
+    }
+
+    #[test]
+    fn other_spaces_separators_and_remarks_keep_the_players() {
+        let results =
+            [("drawn", None), ("Ada won", None), ("Ada forfeited, late", Some(1)), ("Bo Li forfeited, late", Some(0))];
+        for (result, winner_by_forfeit) in results {
+            let line = format!(":7 a1:f  # game 3, squares rules; Ada started; Bo Li followed; {result}");
+            let spaced = ["\u{a0}", "  ", " \u{200b}"].map(|space| line.replace(' ', space));
+            let separated = [",", "\t", "; ", " ;", "\";\""].map(|separator| line.replace(';', separator));
+            let remarked = ["", ".", ",,,", "\"", "\tmy best", " (then Ada won again)"].map(|end| line.clone() + end);
+            for changed in spaced.iter().chain(&separated).chain(&remarked) {
+                let players = Players { first: "Ada".into(), second: Some("Bo Li".into()), winner_by_forfeit };
+                assert_eq!(named_players(changed), Some(players), "{changed:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn no_name_is_taken_from_a_remark_or_from_part_of_a_name() {
+        for comment in ["the clock started", "game 1, classic rules,Li, Bo started,Ada followed,drawn"] {
+            assert_eq!(named_players(&format!(":7 a1:f  # {comment}")), None, "{comment}");
+        }
     }
 
     const AWKWARD: &str = "( |x|é|#|\"|\\\\|;|,|started; |followed; |forfeited, |won|drawn| rules; ){1,5}";

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    caption::{Caption, named_rules},
+    caption::{named_players, named_rules},
     columns,
     entry::{Content, Entry, Excerpt, Players, Refusal},
     lines::{MAX_LINE, TooLong},
@@ -109,12 +109,7 @@ impl Reader {
             }
             game => (game?, false),
         };
-        let players = Caption::of_line(text).map(|Caption { starter, follower, winner, forfeit, .. }| Players {
-            first: starter,
-            second: follower,
-            winner_by_forfeit: forfeit.and(winner),
-        });
-        Ok(Entry { line: 1, game, players, went_on })
+        Ok(Entry { line: 1, game, players: named_players(text), went_on })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     game::{Position, Status},
     input::{
         board::shape::Shape,
-        caption::{Caption, named_rules},
+        caption::{named_players, named_rules},
         columns::without_notes,
         entry::Content,
         lines::MAX_LINE,
@@ -33,7 +33,7 @@ impl GameLines {
     pub fn start(number: u64, line: &str, reader: Reader) -> Option<GameLines> {
         let tidied = tidy(line);
         // A saved game is all on its line.
-        let is_game = (starts_with_gift(&tidied) || tidied.contains("moves")) && Caption::of_line(line).is_none();
+        let is_game = (starts_with_gift(&tidied) || tidied.contains("moves")) && named_players(line).is_none();
         is_game.then(|| GameLines { reader, number, text: line.into(), lines: 1 })
     }
 
