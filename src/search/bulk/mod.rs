@@ -61,6 +61,8 @@ impl Solver {
         mut finish: impl FnMut(Unit, Vec<Record>) -> T,
     ) -> Result<Vec<T>, FileError> {
         if task.is_derived {
+            // In a build, the offers need the memory that depth 10 has left in use.
+            sliced::free_batches();
             return derived::solve(self.tables(), layer, task.units, task.is_shared, finish);
         }
         let solved = |&unit: &Unit| {

@@ -63,6 +63,17 @@ fn each_shipped_depth_follows_from_the_one_below_whole_or_in_part() {
 }
 
 #[test]
+fn a_thread_frees_the_memory_of_depth_10_when_it_goes_on_to_another() {
+    let solver = Solver::new(Tables::open(&[], true).unwrap(), 0);
+    let [deep, shallow] = [10, 3].map(|depth| Layer { rules: Rules::Classic, depth });
+    let unit = deep.units()[0];
+    sliced::solve(Backend::chosen(), deep.rules, unit, &unit.arrangements(deep.rules), false);
+    assert!(sliced::has_batches());
+    solve(&solver, shallow, &shallow.units());
+    assert!(!sliced::has_batches());
+}
+
+#[test]
 fn tables_of_version_1_serve_as_the_depth_below() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/openings");
     let solver = Solver::new(Tables::open(&[folder], false).unwrap(), 0);

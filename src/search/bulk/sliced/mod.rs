@@ -60,6 +60,16 @@ thread_local! {
     static BATCHES: RefCell<Box<dyn Any>> = RefCell::new(Box::new(()));
 }
 
+/// Frees the megabytes that this thread keeps from one unit to the next.
+pub(super) fn free_batches() {
+    BATCHES.set(Box::new(()));
+}
+
+#[cfg(test)]
+pub(super) fn has_batches() -> bool {
+    BATCHES.with_borrow(|batches| !batches.is::<()>())
+}
+
 struct Solve<'a> {
     lines: &'a UnitLines,
     arrangements: &'a [u64],
