@@ -7,7 +7,7 @@ use super::{
     frame,
     frame_search::FrameSearch,
     node::{Geometry, Lanes, Node},
-    ordering::EFFORT_PER_REPLY,
+    ordering::{EFFORT_PER_REPLY, MOST_PAIRS, PAIRS_PER_GIFT},
     score::{Score, best_without_forcing, settled_by_distance},
 };
 use crate::{
@@ -177,6 +177,7 @@ impl<V: Bytes, const N: usize> Search<'_, V, N> {
             return Ok(false);
         }
 
+        let lone_pieces = node.lines.traits_by_square(3, &lines_at);
         'gifts: for turn in 0..count {
             // One pass of a selection sort, since the first gift usually decides.
             for later in turn + 1..count {
@@ -186,21 +187,23 @@ impl<V: Bytes, const N: usize> Search<'_, V, N> {
             let piece = Piece::from_nibble(order[turn % 16].into());
             let safe = &replies[(order[turn % 16] >> 4) as usize % 16].safe;
             let counts = V::from_array(safe[0]).count_bits().plus(V::from_array(safe[1]).count_bits());
-            // A byte a square, which sorts too: `(safe gifts - 1) << 4 | square`. All ones is no reply, or one tried.
-            let times_16 = V::from_array(from_fn(|count| (count as u8).wrapping_sub(1) << 4));
-            let mut ranks = times_16.pick(counts) | V::from_array(from_fn(|square| square as u8)) | counts.is(0);
+            let by_gifts = V::from_array(from_fn(|gifts| (gifts.saturating_sub(1) * PAIRS_PER_GIFT) as u8));
+            let by_pairs = V::from_array(from_fn(|pairs| MOST_PAIRS.saturating_sub(pairs) as u8));
+            let new_pairs = (lone_pieces & V::splat(piece.traits())).count_bits();
+            // A byte a square. All ones is no reply, or one tried.
+            let mut ranks = by_gifts.pick(counts).plus(by_pairs.pick(new_pairs)) | counts.is(0);
             loop {
                 let best = ranks.least();
                 // No reply refutes the gift.
                 if best == u8::MAX {
                     return Ok(true);
                 }
-                let square = Square::from_nibble(best.into());
+                let square = Square::from_nibble(ranks.is(best).nonzero_lanes().trailing_zeros().into());
                 let gifts = PieceSet(u16::from_le_bytes([safe[0][square.index()], safe[1][square.index()]]));
                 if self.reaches(&node.place(square, piece, geometry), gifts, 1 - target)? {
                     continue 'gifts;
                 }
-                ranks = ranks | ranks.is(best);
+                ranks = ranks | V::from_array(from_fn(|lane| lane as u8)).is(square.index() as u8);
             }
         }
         Ok(false)

@@ -10,7 +10,7 @@ pub(super) const EFFORT_PER_REPLY: usize = 3;
 
 /// So many more pairs make up for one more safe gift.
 pub(super) const PAIRS_PER_GIFT: usize = 4;
-/// Further pairs are not counted, so that a rank fits in five bits.
+/// Further pairs are not counted, so that a frame's rank fits in five bits.
 pub(super) const MOST_PAIRS: usize = 6;
 
 /// A guess at the work of searching a placement that leaves so many safe gifts. With none, it is no reply at all.

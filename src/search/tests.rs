@@ -81,7 +81,7 @@ fn the_node_counts_are_pinned() {
             nodes_on_this_thread()
         })
     };
-    assert_eq!([nodes("classic.tsv", Rules::Classic), nodes("squares.tsv", Rules::Squares)], [2_381_599, 633_409]);
+    assert_eq!([nodes("classic.tsv", Rules::Classic), nodes("squares.tsv", Rules::Squares)], [2_331_794, 604_000]);
 }
 
 #[test]
