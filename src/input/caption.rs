@@ -172,6 +172,16 @@ mod tests {
         }
     }
 
+    #[test]
+    fn padding_does_not_hide_the_rules() {
+        for padding in ["\0", "\u{a0}", "\u{200b}", "\""] {
+            assert_eq!(
+                named_rules(&format!(":7  # game 1, squares rules{padding}; Ada started")),
+                Some(Rules::Squares)
+            );
+        }
+    }
+
     const AWKWARD: &str = "( |x|é|#|\"|\\\\|;|,|started; |followed; |forfeited, |won|drawn| rules; ){1,5}";
 
     proptest! {

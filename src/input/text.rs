@@ -41,7 +41,7 @@ pub(super) fn unquoted(text: &str) -> &str {
 
 /// The name of a field or a column, so that `Selected piece` and `selected_piece` are the same.
 pub(super) fn plain_name(name: &str) -> String {
-    let is_filler = |c: char| c.is_whitespace() || is_invisible(c) || is_quote(c) || matches!(c, '_' | '-');
+    let is_filler = |c: char| c.is_whitespace() || is_invisible(c) || is_quote(c) || matches!(c, '_' | '-' | '\0');
     name.replace(is_filler, "").to_ascii_lowercase()
 }
 
