@@ -6,7 +6,7 @@ use super::{
     endgame::Endgame,
     frame::{Frame, Framed, SIZE},
     node::{Geometry, Node},
-    ordering::{MOST_PAIRS, PAIRS_PER_GIFT, effort},
+    ordering::{effort, rank_by_gifts, rank_by_pairs},
     score::{Score, best_without_forcing, settled_by_distance},
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
 const BY_SAFE_GIFTS: [[u8; 16]; 2] = {
     let (mut efforts, mut ranks, mut gifts) = ([0; 16], [u8::MAX; 16], 1);
     while gifts < SIZE {
-        (efforts[gifts], ranks[gifts]) = (effort(gifts) as u8, ((gifts - 1) * PAIRS_PER_GIFT * SIZE) as u8);
+        (efforts[gifts], ranks[gifts]) = (effort(gifts) as u8, (rank_by_gifts(gifts) * SIZE) as u8);
         gifts += 1;
     }
     [efforts, ranks]
@@ -28,8 +28,8 @@ const BY_SAFE_GIFTS: [[u8; 16]; 2] = {
 /// By the pairs that a placement makes: what is added to its rank.
 const BY_PAIRS: [u8; 16] = {
     let (mut ranks, mut pairs) = ([0; 16], 0);
-    while pairs < MOST_PAIRS {
-        ranks[pairs] = ((MOST_PAIRS - pairs) * SIZE) as u8;
+    while pairs < ranks.len() {
+        ranks[pairs] = (rank_by_pairs(pairs) * SIZE) as u8;
         pairs += 1;
     }
     ranks

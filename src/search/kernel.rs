@@ -7,7 +7,7 @@ use super::{
     frame,
     frame_search::FrameSearch,
     node::{Geometry, Lanes, Node},
-    ordering::{EFFORT_PER_REPLY, MOST_PAIRS, PAIRS_PER_GIFT},
+    ordering::{EFFORT_PER_REPLY, rank_by_gifts, rank_by_pairs},
     score::{Score, best_without_forcing, settled_by_distance},
 };
 use crate::{
@@ -187,8 +187,8 @@ impl<V: Bytes, const N: usize> Search<'_, V, N> {
             let piece = Piece::from_nibble(order[turn % 16].into());
             let safe = &replies[(order[turn % 16] >> 4) as usize % 16].safe;
             let counts = V::from_array(safe[0]).count_bits().plus(V::from_array(safe[1]).count_bits());
-            let by_gifts = V::from_array(from_fn(|gifts| (gifts.saturating_sub(1) * PAIRS_PER_GIFT) as u8));
-            let by_pairs = V::from_array(from_fn(|pairs| MOST_PAIRS.saturating_sub(pairs) as u8));
+            let by_gifts = V::from_array(from_fn(|gifts| rank_by_gifts(gifts) as u8));
+            let by_pairs = V::from_array(from_fn(|pairs| rank_by_pairs(pairs) as u8));
             let new_pairs = (lone_pieces & V::splat(piece.traits())).count_bits();
             // A byte a square. All ones is no reply, or one tried.
             let mut ranks = by_gifts.pick(counts).plus(by_pairs.pick(new_pairs)) | counts.is(0);

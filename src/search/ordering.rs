@@ -9,12 +9,23 @@
 pub(super) const EFFORT_PER_REPLY: usize = 3;
 
 /// So many more pairs make up for one more safe gift.
-pub(super) const PAIRS_PER_GIFT: usize = 4;
+const PAIRS_PER_GIFT: usize = 4;
 /// Further pairs are not counted, so that a frame's rank fits in five bits.
-pub(super) const MOST_PAIRS: usize = 6;
+const MOST_PAIRS: usize = 6;
 
 /// A guess at the work of searching a placement that leaves so many safe gifts. With none, it is no reply at all.
 #[inline(always)]
 pub(super) const fn effort(safe_gifts: usize) -> usize {
     safe_gifts + EFFORT_PER_REPLY * (safe_gifts != 0) as usize
+}
+
+/// A reply's *rank* is this plus [`rank_by_pairs`], and the least goes first.
+#[inline(always)]
+pub(super) const fn rank_by_gifts(safe_gifts: usize) -> usize {
+    safe_gifts.saturating_sub(1) * PAIRS_PER_GIFT
+}
+
+#[inline(always)]
+pub(super) const fn rank_by_pairs(pairs: usize) -> usize {
+    MOST_PAIRS.saturating_sub(pairs)
 }
